@@ -1,0 +1,3 @@
+//! LSF-style batch queues for Kubernetes. `docs/architecture.md` draws how the modules fit together.
+
+pub mod model;

@@ -1,0 +1,3 @@
+//! Plain types that every other module shares. Nothing here does I/O or knows Kubernetes.
+
+pub mod load;
