@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# Bringing a cluster with real kubelets up and down.
+
+# Marks $DIR as a cluster's, so that `down` never removes someone else's directory.
+MARKER=.throwaway-cluster
+
+require_privileges() {
+  ((EUID == 0)) || fail "real kubelets need root"
+  unshare --mount --net --pid --fork true 2>/dev/null || fail "real kubelets need the right to create namespaces"
+}
+
+require_cluster() {
+  [[ -e $DIR/$MARKER ]] || fail "there is no cluster named $NAME; run 'e2e/cluster up NODES' as root first"
+}
+
+up() { # NODES
+  [[ $1 =~ ^[1-9][0-9]?$ ]] || fail "NODES must be from 1 to 99; 'e2e/cluster control-plane DIR' has none"
+  require_privileges
+  require_tools
+  has_node_programs || fail "the container runtime is missing; run 'e2e/cluster install' as root first"
+  [[ ! -e $DIR/$MARKER ]] || fail "a cluster named $NAME exists; run 'e2e/cluster down' first"
+  [[ ! -e $DIR && -z $(cluster_namespaces) ]] || fail "the name $NAME is taken; choose another CLUSTER_NAME"
+  mkdir -m 700 "$DIR"
+  touch "$DIR/$MARKER"
+  trap down EXIT
+
+  create_network
+  LAUNCHER=(nsenter --net="/run/netns/$NAME")
+  create_credentials "$API_ADDRESS"
+  start_etcd
+  start_api_server "$API_ADDRESS" 443 --kubelet-preferred-address-types InternalIP || fail_with_log apiserver
+  start_controllers
+  daemon scheduler kube-scheduler --kubeconfig "$KUBECONFIG" --leader-elect=false --secure-port 0
+  start_dns
+
+  local number
+  for number in $(seq "$1"); do start_node "$number"; done
+  load_base_images
+  touch "$DIR/images-loaded"
+  for number in $(seq "$1"); do
+    await "node-$number" takes_pods "node-$number" || fail_with_log "node-$number"
+  done
+  trap - EXIT
+}
+
+# The not-ready taint goes a moment after the node reports Ready.
+takes_pods() { # NODE
+  local state='{.status.conditions[?(@.type=="Ready")].status}{.spec.taints}'
+  [[ $(in_namespace "$NAME" kubectl get node "$1" -o jsonpath="$state") == True ]]
+}
+
+down() {
+  [[ -e $DIR/$MARKER ]] || return 0
+  local namespaces namespace file pid
+  namespaces=$(cluster_namespaces)
+  for file in "$DIR"/*.pid; do
+    [[ -e $file ]] || continue
+    pid=$(<"$file")
+    # The id of a process that has ended may be another's by now; ours are in the cluster's network.
+    namespace=$(ip netns identify "$pid" 2>/dev/null) || continue
+    [[ ${namespace%.*} == "$NAME" ]] || continue
+    kill -KILL "$pid" 2>/dev/null || true
+  done
+  for namespace in $namespaces; do
+    [[ $namespace == "$NAME" ]] || remove_cgroups "$namespace"
+    ip netns delete "$namespace"
+  done
+  rm -rf "$DIR"
+}
