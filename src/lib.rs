@@ -1,3 +1,4 @@
 //! LSF-style batch queues for Kubernetes. `docs/architecture.md` draws how the modules fit together.
 
+pub mod agent;
 pub mod model;
