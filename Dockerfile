@@ -1,0 +1,11 @@
+# `make image` builds the same image without Docker.
+FROM docker.io/library/rust:1.95-bookworm AS build
+WORKDIR /src
+COPY . .
+RUN cargo rustc --locked --release --bin sluice -- -C target-feature=+crt-static
+
+FROM scratch
+COPY --from=build /src/target/release/sluice /usr/local/bin/sluice
+ENV PATH=/usr/local/bin:/usr/bin:/bin
+USER 65532:65532
+ENTRYPOINT ["sluice"]

@@ -1,0 +1,63 @@
+{{- if .Values.agent.enabled }}
+{{- $values := .Values.agent }}
+{{- $agent := dict "root" . "component" "agent" "placement" $values -}}
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: sluice-agent
+  namespace: {{ quote .Release.Namespace }}
+  labels:
+    {{- include "sluice.labels" $agent | nindent 4 }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "sluice.selector" $agent | nindent 6 }}
+  updateStrategy:
+    rollingUpdate: {maxUnavailable: 10%}
+  template:
+    metadata:
+      labels:
+        {{- include "sluice.labels" $agent | nindent 8 }}
+      {{- with $values.podAnnotations }}
+      annotations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      automountServiceAccountToken: false
+      {{- include "sluice.podSettings" $agent | nindent 6 }}
+      containers:
+        - {{ include "sluice.container" $agent | indent 10 | trim }}
+          {{- /* A container's own /proc shows the whole node's load, so that needs no mount. */}}
+          args:
+            - --listen=0.0.0.0:9091
+            - --interval={{ $values.interval }}
+            - --tmp=/node/tmp
+            - --pts=/node/pts
+          env:
+            - {name: RUST_LOG, value: {{ quote .Values.logLevel }}}
+          ports:
+            - {name: metrics, containerPort: 9091}
+          {{- /* The probes are patient: an overloaded node is where the agent matters most. */}}
+          readinessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 30
+            timeoutSeconds: 15
+            failureThreshold: 6
+          resources:
+            {{- toYaml $values.resources | nindent 12 }}
+          volumeMounts:
+            - {name: tmp, mountPath: /node/tmp, readOnly: true}
+            {{- if $values.terminals }}
+            - {name: terminals, mountPath: /node/pts, readOnly: true}
+            {{- end }}
+      volumes:
+        {{- /* It lies on the node's ephemeral storage, whose free space is the index `tmp`. */}}
+        - {name: tmp, emptyDir: {}}
+        {{- if $values.terminals }}
+        - {name: terminals, hostPath: {path: /dev/pts, type: Directory}}
+        {{- end }}
+{{- end }}

@@ -1,0 +1,24 @@
+{{- define "sluice.operatorClusterRules" }}
+- {apiGroups: [""], resources: [nodes], verbs: [get, list, watch, patch]}
+- {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [""], resources: [pods/binding], verbs: [create]}
+- {apiGroups: [""], resources: [pods/status], verbs: [patch]}
+- {apiGroups: [""], resources: [events], verbs: [list]}
+- {apiGroups: [""], resources: [limitranges, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]}
+- apiGroups: [admissionregistration.k8s.io]
+  resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+  verbs: [list, watch]
+- {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, queues], verbs: [list, watch]}
+- {apiGroups: [sluice.dev], resources: [queues], verbs: [create]}
+- {apiGroups: [sluice.dev], resources: [batchjobs/status, hostgroups/status, queues/status], verbs: [patch]}
+{{- end }}
+
+{{- define "sluice.operatorNamespaceRules" }}
+{{ include "sluice.leaseRules" . }}
+- {apiGroups: [""], resources: [configmaps], verbs: [create]}
+- {apiGroups: [""], resources: [configmaps], resourceNames: [sluice-state], verbs: [get, update]}
+{{- end }}
+
+{{- include "sluice.account" (dict "root" . "component" "operator"
+  "clusterRules" (include "sluice.operatorClusterRules" .)
+  "namespaceRules" (include "sluice.operatorNamespaceRules" .)) }}

@@ -1,0 +1,72 @@
+# Any image that has `sluice` on its PATH.
+image:
+  repository: localhost/sluice
+  # Empty: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets in the release's namespace.
+  pullSecrets: []
+
+# A RUST_LOG filter, such as "info,sluice=debug".
+logLevel: info
+
+crds:
+  # The CRDs and their admission policies. They stay when the release is uninstalled.
+  install: true
+
+rbac:
+  # Add BatchJobs to the built-in admin, edit and view roles.
+  aggregate: true
+
+operator:
+  # One leads; the others stand by.
+  replicas: 1
+  # How long a bound pod may fail to start before its job is Held.
+  startTimeout: 2m
+  # The share of the cluster that the application masters of all queues may hold.
+  maxClusterAMPercent: 50
+  # How often the agents are read.
+  loadInterval: 5s
+  # How long a host's last load sample counts.
+  loadExpiry: 30s
+  # How long a closed host's load must stay inside its thresholds before it reopens.
+  reopenAfter: 30s
+  # No memory limit: use grows with the number of pods and jobs in the cluster.
+  resources:
+    requests: {cpu: 100m, memory: 128Mi}
+  priorityClassName: ""
+  nodeSelector: {}
+  affinity: {}
+  # The taint sluice.dev/closed_busy is always tolerated.
+  tolerations: []
+  podAnnotations: {}
+
+agent:
+  # Only load thresholds need the agents.
+  enabled: true
+  # How often the node's load is sampled.
+  interval: 5s
+  # Mount the host's /dev/pts, read-only, for the indices `ls` and `it`. The baseline and restricted
+  # Pod Security levels refuse host paths.
+  terminals: true
+  resources:
+    requests: {cpu: 10m, memory: 16Mi}
+    limits: {memory: 64Mi}
+  priorityClassName: ""
+  nodeSelector: {}
+  affinity: {}
+  # Jobs may tolerate any taint, so every node needs an agent.
+  tolerations:
+    - operator: Exists
+  podAnnotations: {}
+
+metrics:
+  # On the Services sluice-operator and sluice-agent.
+  annotations:
+    prometheus.io/scrape: "true"
+
+dashboard:
+  # A ConfigMap with the Grafana dashboard, labelled for Grafana's sidecar.
+  enabled: false
+  labels:
+    grafana_dashboard: "1"

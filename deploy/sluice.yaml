@@ -1,0 +1,309 @@
+# Generated from charts/sluice by 'make generate'. Apply crds/ first.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: sluice-system
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: sluice-operator
+  namespace: "sluice-system"
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/instance: "sluice"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sluice-operator
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/instance: "sluice"
+rules:
+  - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch, patch]}
+  - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [""], resources: [pods/binding], verbs: [create]}
+  - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
+  - {apiGroups: [""], resources: [events], verbs: [list]}
+  - {apiGroups: [""], resources: [limitranges, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    verbs: [list, watch]
+  - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, queues], verbs: [list, watch]}
+  - {apiGroups: [sluice.dev], resources: [queues], verbs: [create]}
+  - {apiGroups: [sluice.dev], resources: [batchjobs/status, hostgroups/status, queues/status], verbs: [patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sluice-query
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: query
+    app.kubernetes.io/instance: "sluice"
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [sluice-operator], verbs: [list]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sluice-view
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: view
+    app.kubernetes.io/instance: "sluice"
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, queues], verbs: [get, list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sluice-edit
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: edit
+    app.kubernetes.io/instance: "sluice"
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+rules:
+  - apiGroups: [sluice.dev]
+    resources: [batchjobs]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: sluice-operator
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/instance: "sluice"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: sluice-operator}
+subjects:
+  - {kind: ServiceAccount, name: sluice-operator, namespace: "sluice-system"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: sluice-operator
+  namespace: "sluice-system"
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/instance: "sluice"
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [sluice-operator], verbs: [get, update]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [create]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [sluice-state], verbs: [get, update]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: sluice-query
+  namespace: "sluice-system"
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: query
+    app.kubernetes.io/instance: "sluice"
+rules:
+  - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: sluice-operator
+  namespace: "sluice-system"
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/instance: "sluice"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: sluice-operator}
+subjects:
+  - {kind: ServiceAccount, name: sluice-operator, namespace: "sluice-system"}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: sluice-agent
+  namespace: "sluice-system"
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: agent
+    app.kubernetes.io/instance: "sluice"
+  annotations:
+    prometheus.io/scrape: "true"
+spec:
+  clusterIP: None
+  selector:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: agent
+  ports:
+    - {name: metrics, port: 9091, targetPort: metrics}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: sluice-operator
+  namespace: "sluice-system"
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/instance: "sluice"
+  annotations:
+    prometheus.io/scrape: "true"
+spec:
+  clusterIP: None
+  selector:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: operator
+  ports:
+    - {name: metrics, port: 9090, targetPort: metrics}
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: sluice-agent
+  namespace: "sluice-system"
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: agent
+    app.kubernetes.io/instance: "sluice"
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: sluice
+      app.kubernetes.io/component: agent
+  updateStrategy:
+    rollingUpdate: {maxUnavailable: 10%}
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: sluice
+        app.kubernetes.io/component: agent
+        app.kubernetes.io/instance: "sluice"
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      nodeSelector:
+        kubernetes.io/os: linux
+      tolerations:
+        - {key: sluice.dev/closed_busy, operator: Exists, effect: NoSchedule}
+        - operator: Exists
+      containers:
+        - name: agent
+          image: "localhost/sluice:0.1.0"
+          imagePullPolicy: IfNotPresent
+          command: [sluice, agent]
+          terminationMessagePolicy: FallbackToLogsOnError
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          args:
+            - --listen=0.0.0.0:9091
+            - --interval=5s
+            - --tmp=/node/tmp
+            - --pts=/node/pts
+          env:
+            - {name: RUST_LOG, value: "info"}
+          ports:
+            - {name: metrics, containerPort: 9091}
+          readinessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 30
+            timeoutSeconds: 15
+            failureThreshold: 6
+          resources:
+            limits:
+              memory: 64Mi
+            requests:
+              cpu: 10m
+              memory: 16Mi
+          volumeMounts:
+            - {name: tmp, mountPath: /node/tmp, readOnly: true}
+            - {name: terminals, mountPath: /node/pts, readOnly: true}
+      volumes:
+        - {name: tmp, emptyDir: {}}
+        - {name: terminals, hostPath: {path: /dev/pts, type: Directory}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: sluice-operator
+  namespace: "sluice-system"
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: operator
+    app.kubernetes.io/instance: "sluice"
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: sluice
+      app.kubernetes.io/component: operator
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: sluice
+        app.kubernetes.io/component: operator
+        app.kubernetes.io/instance: "sluice"
+    spec:
+      serviceAccountName: sluice-operator
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      nodeSelector:
+        kubernetes.io/os: linux
+      tolerations:
+        - {key: sluice.dev/closed_busy, operator: Exists, effect: NoSchedule}
+      containers:
+        - name: operator
+          image: "localhost/sluice:0.1.0"
+          imagePullPolicy: IfNotPresent
+          command: [sluice, operator]
+          terminationMessagePolicy: FallbackToLogsOnError
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          args:
+            - --listen=0.0.0.0:9090
+            - --start-timeout=2m
+            - --max-cluster-am-percent=50
+            - --load-interval=5s
+            - --load-expiry=30s
+            - --reopen-after=30s
+          env:
+            - {name: RUST_LOG, value: "info"}
+            - {name: SLUICE_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
+            - {name: SLUICE_POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+          ports:
+            - {name: metrics, containerPort: 9090}
+          readinessProbe:
+            httpGet: {path: /readyz, port: metrics}
+            periodSeconds: 2
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          resources:
+            requests:
+              cpu: 100m
+              memory: 128Mi
