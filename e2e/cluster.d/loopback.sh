@@ -33,8 +33,3 @@ start_api_server_on_a_free_port() {
     grep -q 'address already in use' "$DIR/apiserver.log" || fail_with_log apiserver
   done
 }
-
-end_daemons() {
-  jobs -p | xargs --no-run-if-empty kill -KILL || true
-  wait
-} 2>/dev/null

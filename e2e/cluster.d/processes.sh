@@ -31,3 +31,8 @@ fail_with_log() { # LABEL
   tail -n 20 "$DIR/$1.log" >&2
   fail "$1 did not become ready; the end of its log is above"
 }
+
+end_daemons() {
+  jobs -p | xargs --no-run-if-empty kill -KILL || true
+  wait
+} 2>/dev/null
