@@ -1,0 +1,16 @@
+//! Black-box tests of the Helm chart on two real kubelets. `make test` starts the cluster and runs them in it.
+
+#[path = "../harness/mod.rs"]
+pub mod harness;
+
+mod release;
+mod site;
+
+mod endings;
+mod examples;
+mod load;
+mod memory;
+mod ownership;
+mod queries;
+mod starting;
+mod uninstall;
