@@ -1,4 +1,28 @@
 //! Black-box tests of the operator against a real API server, with simulated nodes.
+//!
+//! Each test has a control plane of its own. Starting one takes seconds, so related cases share a test.
 
 #[path = "../harness/mod.rs"]
 pub mod harness;
+#[path = "../harness/simulation/mod.rs"]
+mod simulation;
+
+mod cleanup;
+mod clocks;
+mod closing_hosts;
+mod commands;
+mod constraints;
+mod foreign_pods;
+mod leadership;
+mod lifecycle;
+mod manifests;
+mod masters;
+mod metrics;
+mod order;
+mod permissions;
+mod queues;
+mod restarts;
+mod sizing;
+mod stale_views;
+mod taints;
+mod writes;

@@ -1,0 +1,82 @@
+//! Lost replies and lagging watches neither book room twice nor run a job twice.
+
+use serde_json::{Value, json};
+
+use crate::{
+    harness::{
+        manifest::{job, pod},
+        wait,
+    },
+    simulation::{Cluster, Kind, Traffic, name_of},
+};
+
+#[test]
+fn room_stays_booked_when_the_reply_to_a_placement_is_lost_and_the_pod_watch_lags() {
+    let cluster = Cluster::start();
+    cluster.add_node("node", 8);
+    let _operator = cluster.start_operator(&[]);
+
+    cluster.proxy.hold(Traffic::Watch("pods"));
+    cluster.proxy.drop_next_reply(Traffic::Create("pods"));
+    cluster.api.create(job("first").cpu("6"));
+    let placed = cluster.await_pod("first");
+    // It goes before the first, so it would take any room that the lost reply freed.
+    cluster.api.create(job("urgent").cpu("6").spec(json!({"priority": 90})));
+    cluster.proxy.await_lease_period();
+    cluster.await_waiting("urgent", "HostsFull");
+    cluster.proxy.release(Traffic::Watch("pods"));
+    assert_eq!(cluster.run("first")["metadata"]["uid"], placed["metadata"]["uid"]);
+    cluster.complete("first");
+
+    // The same for someone else's pod, which is placed by a Binding.
+    cluster.run("urgent");
+    cluster.api.create(pod("foreign").cpu("8"));
+    cluster.await_unscheduled("foreign", "HostsFull");
+    cluster.proxy.hold(Traffic::Watch("pods"));
+    cluster.proxy.drop_next_reply(Traffic::Create("pods/binding"));
+    cluster.add_node("another", 8);
+    let foreign = cluster.await_bound("foreign");
+    cluster.api.create(job("last").cpu("6").spec(json!({"priority": 90})));
+    cluster.proxy.await_lease_period();
+    cluster.await_waiting("last", "HostsFull");
+    cluster.proxy.release(Traffic::Watch("pods"));
+    cluster.kubelet.finish(&foreign, 0);
+    assert_eq!(cluster.host_of("last"), "another");
+}
+
+#[test]
+fn a_job_runs_once_when_its_pod_is_deleted_behind_the_operators_back() {
+    let cluster = Cluster::start();
+    cluster.add_node("node", 8);
+    let operator = cluster.start_operator(&[]);
+
+    // The operator's copy of this job never shows that it ran.
+    cluster.api.create(job("lagging"));
+    let pod = cluster.await_pod("lagging");
+    cluster.proxy.hold(Traffic::Watch("batchjobs"));
+    cluster.kubelet.finish(&pod, 0);
+    cluster.api.delete(Kind::Pod, &name_of(&pod));
+    cluster.api.await_gone(Kind::Pod, &name_of(&pod));
+    assert_eq!(cluster.api.get(Kind::BatchJob, "lagging")["status"]["phase"], "Done");
+    cluster.proxy.await_lease_period();
+    cluster.proxy.release(Traffic::Watch("batchjobs"));
+
+    let [succeeded, vanished, orphaned] = ["succeeded", "vanished", "orphaned"].map(|name| {
+        cluster.api.create(job(name));
+        cluster.run(name)
+    });
+    operator.stop();
+    cluster.kubelet.finish(&succeeded, 0);
+    cluster.api.delete(Kind::Pod, &name_of(&succeeded));
+    cluster.api.patch(Kind::Pod, &name_of(&vanished), json!({"metadata": {"finalizers": null}}));
+    cluster.api.delete_now(Kind::Pod, &name_of(&vanished));
+    cluster.api.delete(Kind::BatchJob, "orphaned");
+
+    let _operator = cluster.start_operator(&[]);
+    cluster.api.await_status(Kind::BatchJob, "succeeded", json!({"phase": "Done", "exitCode": 0}));
+    cluster.await_exited("vanished", "PodLost");
+    cluster.kubelet.confirm_deletion(&orphaned);
+    wait::until_eq("the list of pods", || cluster.api.list(Kind::Pod), [] as [Value; 0]);
+    cluster.await_operator_caught_up();
+    assert_eq!(cluster.proxy.requests(Traffic::Create("pods")).len(), 4, "pods created for four jobs");
+}

@@ -1,0 +1,114 @@
+//! Following jobs, and other people's pods, through a cluster.
+
+use serde_json::{Value, json};
+
+use super::{Cluster, Kind, api::split, is_live, text};
+use crate::harness::{manifest::job, wait};
+
+impl Cluster {
+    #[track_caller]
+    pub fn pods_of(&self, job: &str) -> Vec<Value> {
+        let (namespace, job) = split(job);
+        self.api.select(Kind::Pod, namespace, &format!("sluice.dev/job={job}"))
+    }
+
+    /// The pods that hold room on a node.
+    pub fn live_pods(&self) -> Vec<Value> {
+        self.api.list(Kind::Pod).into_iter().filter(is_live).collect()
+    }
+
+    /// Waits until the job has exactly that many pods that hold room on a node.
+    #[track_caller]
+    pub fn await_pods(&self, job: &str, count: usize) -> Vec<Value> {
+        let observe = || {
+            let pods: Vec<_> = self.pods_of(job).into_iter().filter(is_live).collect();
+            let found = pods.len() == count;
+            found.then_some(pods).ok_or_else(|| self.api.get(Kind::BatchJob, job)["status"].clone())
+        };
+        wait::until(&format!("job {job} has {count} placed pods"), observe, Result::is_ok).unwrap()
+    }
+
+    #[track_caller]
+    pub fn await_pod(&self, job: &str) -> Value {
+        self.await_pods(job, 1).remove(0)
+    }
+
+    /// Waits until the job is placed, and returns its host.
+    #[track_caller]
+    pub fn host_of(&self, job: &str) -> String {
+        text(&self.await_pod(job)["spec"]["nodeName"]).into()
+    }
+
+    /// Starts the job's pod once it is placed, and returns the pod once the job is Running.
+    #[track_caller]
+    pub fn run(&self, job: &str) -> Value {
+        let pod = self.await_pod(job);
+        self.kubelet.start(&pod);
+        self.api.await_status(Kind::BatchJob, job, json!({"phase": "Running"}));
+        pod
+    }
+
+    /// Lets the job's pod succeed once it is placed, and returns the job's status once it is Done.
+    #[track_caller]
+    pub fn complete(&self, job: &str) -> Value {
+        self.kubelet.finish(&self.await_pod(job), 0);
+        self.api.await_status(Kind::BatchJob, job, json!({"phase": "Done"}))
+    }
+
+    /// Waits until the job is Pending for `reason`, checks that it holds no room, and returns its message.
+    #[track_caller]
+    pub fn await_waiting(&self, job: &str, reason: &str) -> String {
+        let status = self.api.await_status(Kind::BatchJob, job, json!({"phase": "Pending", "reason": reason}));
+        assert!(!self.pods_of(job).iter().any(is_live), "job {job} waits for {reason}, yet it has been placed");
+        text(&status["message"]).into()
+    }
+
+    /// Waits until the job is Exited for `reason`, and returns its status.
+    #[track_caller]
+    pub fn await_exited(&self, job: &str, reason: &str) -> Value {
+        self.api.await_status(Kind::BatchJob, job, json!({"phase": "Exited", "reason": reason}))
+    }
+
+    /// Waits until the job is rejected, checks that it never had a pod, and returns its message.
+    #[track_caller]
+    pub fn await_rejected(&self, job: &str) -> String {
+        let status = self.await_exited(job, "Rejected");
+        assert_eq!(self.pods_of(job), [] as [Value; 0], "job {job} was rejected");
+        text(&status["message"]).into()
+    }
+
+    /// Waits until exactly `count` jobs show `reason`.
+    #[track_caller]
+    pub fn await_jobs_with_reason(&self, reason: &str, count: usize) {
+        let observe = || {
+            let mut tally = std::collections::BTreeMap::<String, usize>::new();
+            for job in self.api.list(Kind::BatchJob) {
+                *tally.entry(job["status"]["reason"].as_str().unwrap_or("none").into()).or_default() += 1;
+            }
+            tally
+        };
+        wait::until(&format!("{count} jobs show {reason}"), observe, |tally| tally.get(reason) == Some(&count));
+    }
+
+    /// Waits until someone else's pod is bound, and returns it.
+    #[track_caller]
+    pub fn await_bound(&self, pod: &str) -> Value {
+        self.api.until(Kind::Pod, pod, "is bound", |pod| pod["spec"]["nodeName"].is_string())
+    }
+
+    /// Waits until someone else's pod is unscheduled for `reason`, and returns the message.
+    #[track_caller]
+    pub fn await_unscheduled(&self, pod: &str, reason: &str) -> String {
+        let expected = json!({"conditions": [{"type": "PodScheduled", "status": "False", "reason": reason}]});
+        text(&self.api.await_status(Kind::Pod, pod, expected)["conditions"][0]["message"]).into()
+    }
+
+    /// Returns once the operator has acted on every earlier change to a job. It answers a new job only after those,
+    /// and writes statuses only after placements.
+    #[track_caller]
+    pub fn await_operator_caught_up(&self) {
+        self.api.create(job("barrier").queue("no-such-queue"));
+        self.await_waiting("barrier", "QueueNotFound");
+        self.api.delete(Kind::BatchJob, "barrier");
+    }
+}
