@@ -1,3 +1,16 @@
 //! Plain types that every other module shares. Nothing here does I/O or knows Kubernetes.
 
+pub mod constraints;
+pub mod host;
+pub mod host_pattern;
 pub mod load;
+pub mod names;
+pub mod quantity;
+pub mod queue;
+pub mod reason;
+pub mod report;
+pub mod resources;
+pub mod selector;
+pub mod task;
+pub mod time;
+pub mod wait;

@@ -1,0 +1,17 @@
+//! The custom resources, and the one conversion from API objects to the model.
+
+pub mod batch_job;
+pub mod host_group;
+pub mod keys;
+pub mod load_sched;
+pub mod manifests;
+pub mod node;
+pub mod object;
+pub mod pod;
+pub mod policies;
+pub mod query;
+pub mod queue;
+pub mod scalars;
+pub mod selector;
+pub mod template;
+pub mod volume;

@@ -1,0 +1,19 @@
+//! The names under which Sluice marks Kubernetes objects.
+
+pub const SCHEDULER_NAME: &str = "sluice";
+
+pub const JOB_LABEL: &str = "sluice.dev/job";
+pub const QUEUE_LABEL: &str = "sluice.dev/queue";
+pub const ROLE_LABEL: &str = "sluice.dev/role";
+pub const MASTER_ROLE: &str = "master";
+
+/// Holds a placed pod's [`Terms`](super::pod::Terms). An admission policy keeps it from changing.
+pub const CHARGE_ANNOTATION: &str = "sluice.dev/charge";
+/// Keeps a job's pod until its result is stored.
+pub const RESULT_FINALIZER: &str = "sluice.dev/result";
+pub const BUSY_TAINT: &str = "sluice.dev/closed_busy";
+
+pub const LEASE_NAME: &str = "sluice-operator";
+pub const AGENT_LABELS: [(&str, &str); 2] =
+    [("app.kubernetes.io/name", "sluice"), ("app.kubernetes.io/component", "agent")];
+pub const AGENT_PORT_NAME: &str = "metrics";

@@ -1,0 +1,88 @@
+//! The files in `crds/`.
+
+use kube::CustomResourceExt;
+use serde_json::{Value, json};
+
+use super::{batch_job::BatchJob, host_group::HostGroup, policies, queue::Queue};
+
+const HEADER: &str = "# Generated from the Rust types by `make generate`.\n";
+
+/// Each file's name and text.
+pub fn files() -> anyhow::Result<Vec<(&'static str, String)>> {
+    let mut jobs = crd::<BatchJob>()?;
+    let mut queues = crd::<Queue>()?;
+    // These names become label values.
+    for crd in [&mut jobs, &mut queues] {
+        root(crd)["properties"]["metadata"] =
+            json!({"type": "object", "properties": {"name": {"type": "string", "maxLength": 63}}});
+    }
+    root(&mut queues)["properties"]["spec"]["default"] = json!({});
+    root(&mut queues)["required"] = json!([]);
+
+    let files = [
+        ("batchjobs.yaml", vec![jobs]),
+        ("queues.yaml", vec![queues]),
+        ("hostgroups.yaml", vec![crd::<HostGroup>()?]),
+        ("policies.yaml", policies::manifests()),
+    ];
+    let text = |objects: Vec<Value>| -> anyhow::Result<String> {
+        let documents: Vec<_> = objects.iter().map(serde_yaml::to_string).collect::<Result<_, _>>()?;
+        Ok(format!("{HEADER}{}", documents.join("---\n")))
+    };
+    files.into_iter().map(|(name, objects)| Ok((name, text(objects)?))).collect()
+}
+
+fn crd<K: CustomResourceExt>() -> serde_json::Result<Value> {
+    let mut crd = serde_json::to_value(K::crd())?;
+    tidy(root(&mut crd));
+    Ok(crd)
+}
+
+fn root(crd: &mut Value) -> &mut Value {
+    &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+}
+
+/// Fits a generated schema to what the API server expects.
+fn tidy(schema: &mut Value) {
+    let Some(keywords) = schema.as_object_mut() else { return };
+    // The server drops a null in a field that is not nullable, so CEL rules never meet one.
+    keywords.remove("nullable");
+    // A defaulted status would look as if the operator had written it.
+    keywords.remove("default");
+    // The server warns about formats that it does not know.
+    if keywords.get("format").and_then(Value::as_str).is_some_and(|format| format.starts_with("uint")) {
+        keywords.remove("format");
+    }
+    for (keyword, value) in keywords {
+        match (keyword.as_str(), value) {
+            ("properties", Value::Object(fields)) => fields.values_mut().for_each(tidy),
+            ("items" | "additionalProperties", inner) => tidy(inner),
+            // Doc comments are wrapped for the source; `kubectl explain` wraps them again.
+            ("description", Value::String(text)) => *text = text.replace('\n', " "),
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, path::Path};
+
+    use super::*;
+
+    #[test]
+    fn the_committed_files_are_the_generated_ones() {
+        for (name, text) in files().unwrap() {
+            let committed = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("crds").join(name));
+            assert!(committed.unwrap() == text, "crds/{name} has drifted: run `make generate`");
+        }
+    }
+
+    #[test]
+    fn each_crd_fits_in_the_annotation_that_kubectl_apply_keeps_it_in() {
+        for crd in [crd::<BatchJob>(), crd::<Queue>(), crd::<HostGroup>()] {
+            let size = crd.unwrap().to_string().len();
+            assert!(size < 200_000, "{size} bytes leave too little of 262,144");
+        }
+    }
+}

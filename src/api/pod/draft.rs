@@ -1,0 +1,250 @@
+//! Making a job's pod from its template, with the defaults of its namespace and its queue.
+
+use std::hash::{Hash, Hasher};
+
+use k8s_openapi::api::core::v1::LimitRange;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{needs::Needs, spec::PodSpec};
+use crate::{
+    api::{
+        keys::SCHEDULER_NAME,
+        object::{Invalid, Object, decode},
+        scalars::{Quantities, Quantity, quantities},
+        template::Template,
+    },
+    model::{
+        queue::{Excess, Queue},
+        resources::{Amount, Resource},
+    },
+};
+
+/// What a LimitRange gives containers that do not say.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ContainerDefaults {
+    #[serde(rename = "type")]
+    applies_to: String,
+    default: Quantities,
+    default_request: Quantities,
+}
+
+impl ContainerDefaults {
+    pub fn all_of(range: &Object<LimitRange>) -> Vec<Self> {
+        #[derive(Default, Deserialize)]
+        struct Spec {
+            limits: Vec<ContainerDefaults>,
+        }
+        let spec: Spec = range.spec().unwrap_or_default();
+        spec.limits.into_iter().filter(|item| item.applies_to == "Container").collect()
+    }
+}
+
+/// A memory limit that a pod's containers share.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WholePodMemory {
+    request: Amount,
+    limit: Amount,
+}
+
+impl WholePodMemory {
+    /// What a pod must be given if, after admission, its containers do not each have a limit and its queue wants one.
+    pub fn needed_by(admitted: &PodSpec, queue: &Queue) -> Result<Option<Self>, Excess> {
+        let stated = admitted.memory_limit();
+        let limit = queue.memory_limit_for(stated.unwrap_or_else(|| admitted.least_memory_limit()), stated)?;
+        Ok(limit.filter(|_| stated.is_none()).map(|limit| Self { request: admitted.memory_request(), limit }))
+    }
+
+    pub fn apply(self, pod: &mut Value) {
+        let resources = &mut pod["spec"]["resources"];
+        resources["requests"]["memory"] = json!(Quantity(Resource::Memory.quantity(self.request)));
+        resources["limits"]["memory"] = json!(Quantity(Resource::Memory.quantity(self.limit)));
+    }
+}
+
+/// A pod without its name, its owner and its host.
+pub struct Draft {
+    pod: Value,
+    spec: PodSpec,
+}
+
+impl Draft {
+    /// `field` is the template's path in the job, for messages.
+    pub fn new(field: &str, template: &Template) -> Result<Self, Invalid> {
+        #[derive(Deserialize)]
+        struct Checked {
+            spec: PodSpec,
+        }
+        let Checked { spec } = decode(field, template.json())?;
+        let refuse = |name: &str, problem| Err(Invalid::new(&format!("{field}.spec.{name}"), problem));
+        if spec.containers.is_empty() {
+            return refuse("containers", "there must be at least one");
+        }
+        if spec.restart_policy == "Always" {
+            return refuse("restartPolicy", "must be Never or OnFailure");
+        }
+        if spec.node_name.as_ref().is_some_and(|name| !name.is_empty()) {
+            return refuse("nodeName", "is Sluice's to choose");
+        }
+        let template: Value = decode(field, template.json())?;
+        let metadata = |key: &str| template["metadata"][key].as_object().cloned().unwrap_or_default();
+        let mut pod = json!({
+            "apiVersion": "v1",
+            "kind": "Pod",
+            "metadata": {"labels": metadata("labels"), "annotations": metadata("annotations")},
+            "spec": template["spec"].as_object().ok_or_else(|| Invalid::new(field, "spec must be an object"))?,
+        });
+        pod["spec"]["schedulerName"] = SCHEDULER_NAME.into();
+        if spec.restart_policy.is_empty() {
+            pod["spec"]["restartPolicy"] = "Never".into();
+        }
+        Ok(Self { pod, spec })
+    }
+
+    /// Fills in what the pod does not say: first from its namespace, then from its queue.
+    pub fn apply_defaults<'a>(
+        &mut self,
+        of_namespace: impl Iterator<Item = &'a ContainerDefaults>,
+        queue: &Queue,
+    ) -> Result<(), Excess> {
+        for defaults in of_namespace {
+            for container in self.spec.init_containers.iter_mut().chain(&mut self.spec.containers) {
+                let resources = &mut container.resources;
+                // A stated limit stands in for the request before a LimitRange is looked at.
+                fill(&mut resources.requests, &resources.limits);
+                fill(&mut resources.requests, &defaults.default_request);
+                fill(&mut resources.limits, &defaults.default);
+            }
+        }
+        let added = quantities(queue.requests_to_add(&self.spec.stated_resources()));
+        if let Some(first) = self.spec.containers.first_mut() {
+            fill(&mut first.resources.requests, &added);
+            // Devices and huge pages cannot be overcommitted, so their limits must equal their requests.
+            let exact =
+                added.into_iter().filter(|(name, _)| !matches!(name.as_str(), "cpu" | "memory" | "ephemeral-storage"));
+            first.resources.limits.extend(exact);
+        }
+
+        // A pod with several containers gets its limit after admission, which may add more of them.
+        let whole = WholePodMemory::needed_by(&self.spec, queue)?;
+        let alone = self.spec.init_containers.is_empty() && !self.spec.resources.requests.contains_key("memory");
+        if let (Some(WholePodMemory { request, limit }), [only], true) = (whole, &mut self.spec.containers[..], alone) {
+            // The request is written out even if it is 0, or Kubernetes would book the limit in its place.
+            only.resources.requests.extend(quantities([(Resource::Memory, request)]));
+            only.resources.limits.extend(quantities([(Resource::Memory, limit)]));
+        }
+        self.write_resources_back();
+        Ok(())
+    }
+
+    /// What the pod needs if admission changes nothing.
+    pub fn needs(&self) -> Needs {
+        self.spec.needs()
+    }
+
+    pub fn to_json(&self) -> String {
+        self.pod.to_string()
+    }
+
+    /// Hashes all but what jobs of one kind differ in: commands, arguments and environments.
+    pub fn hash_shape(mut self, hasher: &mut impl Hasher) {
+        for list in ["initContainers", "containers"] {
+            let containers = self.pod["spec"].get_mut(list).and_then(Value::as_array_mut);
+            for container in containers.into_iter().flatten().filter_map(Value::as_object_mut) {
+                container.retain(|field, _| !matches!(field.as_str(), "command" | "args" | "env"));
+            }
+        }
+        self.pod.hash(hasher);
+    }
+
+    fn write_resources_back(&mut self) {
+        for (list, containers) in
+            [("initContainers", &self.spec.init_containers), ("containers", &self.spec.containers)]
+        {
+            let written = self.pod["spec"].get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+            for (written, container) in written.filter_map(Value::as_object_mut).zip(containers) {
+                if let Some(resources) = written.entry("resources").or_insert_with(|| json!({})).as_object_mut() {
+                    resources.insert("requests".into(), json!(container.resources.requests));
+                    resources.insert("limits".into(), json!(container.resources.limits));
+                }
+            }
+        }
+    }
+}
+
+fn fill(stated: &mut Quantities, defaults: &Quantities) {
+    for (name, quantity) in defaults {
+        stated.entry(name.clone()).or_insert(*quantity);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::api::queue::QueueSpec;
+
+    fn queue(yaml: &str) -> Queue {
+        serde_yaml::from_str::<QueueSpec>(yaml).unwrap().to_model("q".into())
+    }
+
+    fn draft(spec: &str) -> Result<Draft, Invalid> {
+        let template = json!({"spec": serde_yaml::from_str::<Value>(spec).unwrap()});
+        Draft::new("spec.template", &serde_json::from_str(&template.to_string()).unwrap())
+    }
+
+    #[test]
+    fn defaults_come_from_the_pod_then_its_namespace_then_its_queue() {
+        let full = "{defaultRequests: {memory: 1Gi}, memoryLimit: {default: 7Gi, max: 10Gi}}";
+        let range = "{default: {memory: 3Gi}, defaultRequest: {memory: 2Gi}}";
+        let cases = [
+            ("{}", "{}", full, "{requests: {cpu: '1', memory: 1Gi}, limits: {memory: 7Gi}}"),
+            ("{}", "{}", "memoryLimit: {max: 10Gi}", "{requests: {cpu: '1', memory: '0'}, limits: {memory: 10Gi}}"),
+            ("{}", range, full, "{requests: {memory: 2Gi}, limits: {memory: 3Gi}}"),
+            ("{limits: {memory: 5Gi}}", range, full, "{requests: {memory: 5Gi}, limits: {memory: 5Gi}}"),
+            (
+                "{requests: {cpu: 0.5, memory: 8Gi}}",
+                "{}",
+                full,
+                "{requests: {cpu: 500m, memory: 8Gi}, limits: {memory: 8Gi}}",
+            ),
+            (
+                "{}",
+                "{}",
+                "defaultRequests: {a.io/gpu: 1}",
+                "{requests: {cpu: '1', a.io/gpu: '1'}, limits: {a.io/gpu: '1'}}",
+            ),
+        ];
+        for (stated, range, queue_spec, expected) in cases {
+            let mut draft = draft(&format!("containers: [{{resources: {stated}}}]")).unwrap();
+            draft.apply_defaults([serde_yaml::from_str(range).unwrap()].iter(), &queue(queue_spec)).unwrap();
+            let expected: Value = serde_yaml::from_str(expected).unwrap();
+            assert_eq!(draft.pod["spec"]["containers"][0]["resources"], expected, "{stated} {range} {queue_spec}");
+        }
+    }
+
+    #[test]
+    fn containers_without_limits_share_one() {
+        let pod = draft("containers: [{resources: {limits: {memory: 8}, requests: {memory: 2}}}, {}]").unwrap();
+        let whole = |queue_spec| WholePodMemory::needed_by(&pod.spec, &queue(queue_spec));
+        assert_eq!(whole("memoryLimit: {default: 9}"), Ok(Some(WholePodMemory { request: 2, limit: 9 })));
+        assert_eq!(whole("memoryLimit: {default: 7}"), Ok(Some(WholePodMemory { request: 2, limit: 8 })));
+        assert_eq!(whole("{}"), Ok(None));
+        assert!(whole("memoryLimit: {max: 7}").is_err());
+    }
+
+    #[test]
+    fn a_bad_template_names_its_field() {
+        let cases = [
+            ("containers: []", "spec.template.spec.containers"),
+            ("{restartPolicy: Always, containers: [{}]}", "spec.template.spec.restartPolicy"),
+            (
+                "containers: [{resources: {requests: {cpu: [1]}}}]",
+                "spec.template.spec.containers[0].resources.requests.cpu",
+            ),
+        ];
+        for (spec, field) in cases {
+            assert_eq!(draft(spec).err().unwrap().field, field);
+        }
+    }
+}

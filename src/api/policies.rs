@@ -1,0 +1,200 @@
+//! The admission policies. They run inside the API server, so Sluice being down blocks nothing.
+
+use k8s_openapi::api::admissionregistration::v1::{
+    ValidatingAdmissionPolicyBinding, ValidatingAdmissionPolicyBindingSpec,
+};
+use serde_json::{Value, json};
+
+use super::{
+    keys::{CHARGE_ANNOTATION, SCHEDULER_NAME},
+    object::Object,
+};
+
+/// Without any one of these, the operator would lend out its privileges or lose count, so it starts nothing.
+pub const REQUIRED: [&str; 4] = [TEMPLATES, IDENTITY, OWNERSHIP, CHARGES];
+
+const TEMPLATES: &str = "sluice-templates";
+const IDENTITY: &str = "sluice-identity";
+const OWNERSHIP: &str = "sluice-ownership";
+const CHARGES: &str = "sluice-charges";
+
+/// Whether a binding makes the policy of its own name refuse requests.
+pub fn enforces(binding: &Object<ValidatingAdmissionPolicyBinding>) -> bool {
+    binding.spec().is_ok_and(|spec: ValidatingAdmissionPolicyBindingSpec| {
+        spec.policy_name.as_deref() == Some(binding.name())
+            && spec.validation_actions.iter().flatten().any(|action| action == "Deny")
+    })
+}
+
+pub fn manifests() -> Vec<Value> {
+    [templates(), identity(), ownership(), charges(), queue_amounts(), thresholds()].concat()
+}
+
+fn templates() -> [Value; 2] {
+    let mut checks = vec![
+        forbid(
+            "authorizer.group('').resource('pods').namespace(request.namespace).check('create').allowed()",
+            "writing a pod template takes the right to create pods in this namespace",
+        ),
+        check("has(object.spec.template) || has(object.spec.master)", "spec.template or spec.master is required"),
+        check(
+            "oldObject == null || oldObject.?status.?phase.orValue('') == 'Held'",
+            "spec can be changed only while the job is Held; delete the job and create it again",
+        ),
+    ];
+    for path in ["spec.template.spec", "spec.master.template.spec"] {
+        let field = |name: &str| optional(&format!("{path}.{name}"));
+        checks.extend([
+            check(
+                &format!("{}.orValue('Never') in ['Never', 'OnFailure']", field("restartPolicy")),
+                &format!("{path}.restartPolicy must be Never or OnFailure: a job has to end"),
+            ),
+            check(
+                &format!("{}.orValue('') == ''", field("nodeName")),
+                &format!("{path}.nodeName is Sluice's to choose; use a nodeSelector on kubernetes.io/hostname"),
+            ),
+            check(
+                &format!("{}.orValue('') in ['', 'default-scheduler', '{SCHEDULER_NAME}']", field("schedulerName")),
+                &format!("{path}.schedulerName cannot name another scheduler"),
+            ),
+        ]);
+    }
+    let changed = "oldObject == null || object.spec != oldObject.spec";
+    policy(TEMPLATES, ours(&["batchjobs"], &["CREATE", "UPDATE"]), changed, checks)
+}
+
+fn identity() -> [Value; 2] {
+    let mut is_caller =
+        forbid("oldObject != null || object.spec.user == request.userInfo.username", "spec.user must be the caller");
+    is_caller["messageExpression"] = json!("'spec.user must be the caller, ' + request.userInfo.username");
+    let checks = vec![is_caller, forbid("oldObject == null", "spec.user cannot be changed")];
+    let changed = "object.spec.?user.orValue('') != (oldObject == null ? '' : oldObject.spec.?user.orValue(''))";
+    policy(IDENTITY, ours(&["batchjobs"], &["CREATE", "UPDATE"]), changed, checks)
+}
+
+fn ownership() -> [Value; 2] {
+    let mut is_administrator = forbid(
+        "authorizer.group('sluice.dev').resource('batchjobs').check('delete').allowed()",
+        "only the job's user may change or delete it",
+    );
+    is_administrator["messageExpression"] =
+        json!("'only its user, ' + oldObject.spec.user + ', may change or delete this job'");
+    let someone_elses = "has(oldObject.spec.user) && oldObject.spec.user != request.userInfo.username";
+    policy(OWNERSHIP, ours(&["batchjobs"], &["UPDATE", "DELETE"]), someone_elses, vec![is_administrator])
+}
+
+fn charges() -> [Value; 2] {
+    let charge = |object: &str| format!("{object}.metadata.?annotations[?'{CHARGE_ANNOTATION}']");
+    let pods = json!({"apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"], "operations": ["UPDATE"]});
+    let unchanged = forbid(
+        &format!("{} == {}", charge("object"), charge("oldObject")),
+        &format!("the annotation {CHARGE_ANNOTATION} records what the pod is charged to, and cannot be changed"),
+    );
+    let ours = format!("oldObject.spec.?schedulerName.orValue('') == '{SCHEDULER_NAME}'");
+    policy(CHARGES, pods, &ours, vec![unchanged])
+}
+
+/// A CRD's own rules cannot see quantities, which have no type.
+fn queue_amounts() -> [Value; 2] {
+    let mut checks = Vec::new();
+    for path in ["spec.maxCapacity", "spec.defaultRequests"] {
+        let map = optional(path);
+        checks.extend([
+            check(
+                &format!("{map}.orValue({{}}).all(name, {})", is_quantity(&format!("object.{path}[name]"))),
+                &format!("{path} must hold quantities, such as 4, 500m or 8Gi"),
+            ),
+            check(
+                &format!(
+                    "{map}.orValue({{}}).all(name, name in ['cpu', 'memory', 'pods', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/'))"
+                ),
+                &format!("{path} takes the resource names of pods: cpu, memory, pods, ephemeral-storage, hugepages-*, or one such as nvidia.com/gpu"),
+            ),
+            bytes(&format!("{path}.memory"), true),
+        ]);
+    }
+    checks.extend([
+        check(
+            &format!("!{}.hasValue()", optional("spec.defaultRequests.pods")),
+            "spec.defaultRequests cannot hold pods",
+        ),
+        bytes("spec.memoryLimit.default", false),
+        bytes("spec.memoryLimit.max", false),
+        not_above("spec.memoryLimit.default", "spec.memoryLimit.max"),
+        not_above("spec.defaultRequests.memory", "spec.memoryLimit.max"),
+    ]);
+    policy("sluice-queue-amounts", ours(&["queues"], &["CREATE", "UPDATE"]), "true", checks)
+}
+
+fn thresholds() -> [Value; 2] {
+    let mut checks: Vec<_> =
+        ["io", "tmp", "swp", "mem"].map(|index| bytes(&format!("spec.loadSched.{index}"), true)).into();
+    checks.push(check(
+        &format!(
+            "{}.orValue([]).all(term, term.operator in ['In', 'NotIn'] ? has(term.values) : term.operator in ['Exists', 'DoesNotExist'])",
+            optional("spec.nodeSelector.matchExpressions")
+        ),
+        "spec.nodeSelector.matchExpressions takes the operators In and NotIn with values, and Exists and DoesNotExist",
+    ));
+    policy("sluice-thresholds", ours(&["queues", "hostgroups"], &["CREATE", "UPDATE"]), "true", checks)
+}
+
+/// A small bare number is bytes to Kubernetes, but megabytes to someone who knows LSF.
+fn bytes(path: &str, may_be_zero: bool) -> Value {
+    let amount = format!("quantity(string(object.{path}))");
+    let zero = if may_be_zero { format!(" || {amount}.compareTo(quantity('0')) == 0") } else { String::new() };
+    check(
+        &format!(
+            "!{}.hasValue() || ({} && ({amount}.compareTo(quantity('1M')) >= 0 || string(object.{path}).matches('[0-9](Ki|k)$'){zero}))",
+            optional(path),
+            is_quantity(&format!("object.{path}")),
+        ),
+        &format!("{path} is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m"),
+    )
+}
+
+fn not_above(path: &str, bound: &str) -> Value {
+    check(
+        &format!(
+            "!{}.hasValue() || !{}.hasValue() || quantity(string(object.{path})).compareTo(quantity(string(object.{bound}))) <= 0",
+            optional(path),
+            optional(bound),
+        ),
+        &format!("{path} must not be above {bound}"),
+    )
+}
+
+fn is_quantity(value: &str) -> String {
+    format!("type({value}) in [string, int, double] && isQuantity(string({value}))")
+}
+
+/// CEL for a field that may be missing at any level.
+fn optional(path: &str) -> String {
+    format!("object.?{}", path.replace('.', ".?"))
+}
+
+fn check(expression: &str, message: &str) -> Value {
+    json!({"expression": expression, "message": message})
+}
+
+fn forbid(unless: &str, message: &str) -> Value {
+    json!({"expression": unless, "message": message, "reason": "Forbidden"})
+}
+
+fn ours(resources: &[&str], operations: &[&str]) -> Value {
+    json!({"apiGroups": ["sluice.dev"], "apiVersions": ["*"], "resources": resources, "operations": operations})
+}
+
+fn policy(name: &str, rule: Value, condition: &str, validations: Vec<Value>) -> [Value; 2] {
+    let object = |kind: &str, spec: Value| json!({"apiVersion": "admissionregistration.k8s.io/v1", "kind": kind, "metadata": {"name": name}, "spec": spec});
+    let spec = json!({
+        "failurePolicy": "Fail",
+        "matchConstraints": {"resourceRules": [rule]},
+        "matchConditions": [{"name": "applies", "expression": condition}],
+        "validations": validations,
+    });
+    [
+        object("ValidatingAdmissionPolicy", spec),
+        object("ValidatingAdmissionPolicyBinding", json!({"policyName": name, "validationActions": ["Deny"]})),
+    ]
+}

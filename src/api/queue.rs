@@ -1,0 +1,136 @@
+//! The Queue resource.
+
+use kube::{CustomResource, KubeSchema};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    load_sched::{LoadSched, thresholds},
+    scalars::{Percent, Quantities, Quantity, Span, stated},
+};
+use crate::model::{
+    names::QueueName,
+    queue::{self as model, Bounds, DEFAULT_MAX_AM_PERCENT},
+};
+
+/// The queue's place among queues, its hosts and its limits. Every field is optional.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, CustomResource, KubeSchema)]
+#[kube(group = "sluice.dev", version = "v1alpha1", kind = "Queue", status = "QueueStatus", category = "sluice")]
+#[kube(doc = "A Queue orders batch work, says which hosts it may use, and limits it.")]
+#[kube(printcolumn(name = "Priority", type_ = "integer", json_path = ".spec.priority"))]
+#[kube(printcolumn(name = "State", type_ = "string", json_path = ".status.state"))]
+#[kube(printcolumn(name = "Default", type_ = "boolean", json_path = ".status.default"))]
+#[kube(printcolumn(name = "Pending", type_ = "integer", json_path = ".status.pending"))]
+#[kube(printcolumn(name = "Running", type_ = "integer", json_path = ".status.running"))]
+#[kube(printcolumn(name = "CPU", type_ = "string", json_path = ".status.used.cpu"))]
+#[kube(printcolumn(name = "Max-CPU", type_ = "string", json_path = ".status.maxCapacity.cpu"))]
+#[kube(printcolumn(name = "Memory", type_ = "string", json_path = ".status.used.memory"))]
+#[kube(printcolumn(name = "Max-Memory", type_ = "string", json_path = ".status.maxCapacity.memory"))]
+#[kube(printcolumn(name = "Masters", type_ = "integer", json_path = ".status.masters", priority = 1))]
+#[kube(printcolumn(name = "Problem", type_ = "string", json_path = ".status.problem", priority = 1))]
+#[kube(printcolumn(name = "Age", type_ = "date", json_path = ".metadata.creationTimestamp"))]
+#[serde(rename_all = "camelCase")]
+pub struct QueueSpec {
+    /// Takes the jobs that name no queue. Of several default queues, the newest does.
+    pub default: Option<bool>,
+    /// Queues with a larger priority go first. Default: 0.
+    pub priority: Option<i32>,
+    /// When false, new jobs are rejected; those already accepted go on. Default: true.
+    pub open: Option<bool>,
+    /// When false, jobs wait; running ones go on. Default: true.
+    pub active: Option<bool>,
+    /// The host groups that its jobs may run on. With none, every node.
+    #[schemars(length(max = 1000))]
+    pub host_groups: Option<Vec<HostGroupChoice>>,
+    /// The most that all its running pods may request together, for any resource name.
+    pub max_capacity: Option<Quantities>,
+    /// The memory limit of each pod.
+    pub memory_limit: Option<MemoryLimit>,
+    /// Booked for each resource that a pod says nothing about. Memory falls back on memoryLimit.default, and a pod
+    /// that states nothing at all books one CPU.
+    pub default_requests: Option<Quantities>,
+    /// How long each job may run.
+    pub run_limit: Option<RunLimit>,
+    /// The share of the queue that application masters may hold: of maxCapacity or, where that is smaller, of the room
+    /// on its hosts. One master may always run. Default: 10.
+    #[serde(rename = "maxAMPercent")]
+    pub max_am_percent: Option<Percent>,
+    /// Past any of these, a host takes no work from this queue. Other queues are not affected, and no taint is set.
+    pub load_sched: Option<LoadSched>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct HostGroupChoice {
+    /// The name of a HostGroup.
+    #[schemars(length(min = 1, max = 253))]
+    pub name: String,
+    /// Hosts with a larger preference are filled first. Default: 0.
+    pub preference: Option<i32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MemoryLimit {
+    /// The limit of a pod that states none. Default: max.
+    pub default: Option<Quantity>,
+    /// A job that asks for more is rejected.
+    pub max: Option<Quantity>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, KubeSchema)]
+#[x_kube(validation = Rule::new("!has(self.default) || !has(self.max) || duration(self.default) <= duration(self.max)").message("default must not be above max"))]
+pub struct RunLimit {
+    /// The limit of a job that states none. Default: max.
+    pub default: Option<Span>,
+    /// A job that asks for more is rejected.
+    pub max: Option<Span>,
+}
+
+/// The queue's use against its limits.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct QueueStatus {
+    /// Open or Closed, and Active or Inactive.
+    pub state: String,
+    /// Whether it takes the jobs that name no queue.
+    pub default: bool,
+    /// Jobs and other people's pods that wait.
+    pub pending: u32,
+    /// Jobs and other people's pods that run.
+    pub running: u32,
+    /// Application masters that hold room.
+    pub masters: u32,
+    /// What its pods request together.
+    pub used: Quantities,
+    /// The limit on `used`.
+    pub max_capacity: Quantities,
+    /// What its masters request together.
+    pub am_used: Quantities,
+    /// The limit on `amUsed`.
+    pub am_limit: Quantities,
+    /// What is wrong with its spec.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+}
+
+impl QueueSpec {
+    pub fn to_model(&self, name: QueueName) -> model::Queue {
+        let (memory, run) = (self.memory_limit.unwrap_or_default(), self.run_limit.unwrap_or_default());
+        let choice = |group: &HostGroupChoice| (group.name.as_str().into(), group.preference.unwrap_or(0));
+        model::Queue {
+            name,
+            priority: self.priority.unwrap_or(0),
+            open: self.open.unwrap_or(true),
+            active: self.active.unwrap_or(true),
+            host_groups: self.host_groups.iter().flatten().map(choice).collect(),
+            max_capacity: self.max_capacity.as_ref().map(stated).unwrap_or_default(),
+            memory_limit: Bounds {
+                default: memory.default.map(|bytes| bytes.0.units()),
+                max: memory.max.map(|bytes| bytes.0.units()),
+            },
+            default_requests: self.default_requests.as_ref().map(stated).unwrap_or_default(),
+            run_limit: Bounds { default: run.default.map(|span| span.0), max: run.max.map(|span| span.0) },
+            max_am_percent: self.max_am_percent.map_or(DEFAULT_MAX_AM_PERCENT, |percent| percent.0),
+            thresholds: thresholds(self.load_sched.as_ref()),
+        }
+    }
+}

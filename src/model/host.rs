@@ -1,0 +1,79 @@
+//! Hosts and their groups.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
+
+use super::{
+    host_pattern::HostPattern,
+    load::{LoadIndex, Thresholds},
+    names::{GroupName, HostName},
+    resources::Resources,
+    selector::{Labels, Selector},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Host {
+    pub name: HostName,
+    pub labels: Labels,
+    pub allocatable: Resources,
+    /// Every taint but Sluice's own.
+    pub taints: Vec<Taint>,
+    /// The index that Sluice's own taint names, if the host carries it.
+    pub busy_taint: Option<LoadIndex>,
+    pub ready: bool,
+    pub cordoned: bool,
+}
+
+impl Host {
+    pub fn schedulable(&self) -> bool {
+        self.ready && !self.cordoned
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Taint {
+    pub key: String,
+    pub value: String,
+    pub effect: Effect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString)]
+pub enum Effect {
+    NoSchedule,
+    PreferNoSchedule,
+    NoExecute,
+}
+
+/// A host's state, in LSF's words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter, IntoStaticStr, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum HostState {
+    Ok,
+    /// Not ready.
+    Unavail,
+    /// Cordoned.
+    ClosedAdm,
+    /// It has thresholds, and its load is unknown.
+    ClosedLim,
+    /// Its load is past a threshold.
+    ClosedBusy,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HostGroup {
+    pub name: GroupName,
+    pub patterns: Vec<HostPattern>,
+    pub selector: Option<Selector>,
+    pub thresholds: Thresholds,
+    /// Whether closed members may be tainted, which keeps other schedulers off them too.
+    pub taint: bool,
+    pub max_tainted_percent: u8,
+}
+
+impl HostGroup {
+    pub fn contains(&self, host: &Host) -> bool {
+        self.patterns.iter().any(|pattern| pattern.matches(host.name.as_str()))
+            || self.selector.as_ref().is_some_and(|selector| selector.matches(&host.labels))
+    }
+}

@@ -1,0 +1,154 @@
+//! Queues and the limits that they set on each pod.
+
+use std::time::Duration;
+
+use super::{
+    load::Thresholds,
+    names::{GroupName, QueueName},
+    resources::{Amount, Resource, Stated},
+    time::Hms,
+};
+
+pub const DEFAULT_MAX_AM_PERCENT: u8 = 10;
+const ONE_CPU: Amount = 1000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Queue {
+    pub name: QueueName,
+    pub priority: i32,
+    pub open: bool,
+    pub active: bool,
+    /// Each with its preference. With none, the queue uses every host.
+    pub host_groups: Vec<(GroupName, i32)>,
+    pub max_capacity: Stated,
+    pub memory_limit: Bounds<Amount>,
+    pub default_requests: Stated,
+    pub run_limit: Bounds<Duration>,
+    pub max_am_percent: u8,
+    pub thresholds: Thresholds,
+}
+
+impl Queue {
+    /// An open, active queue with no limits but the default AM cap.
+    pub fn named(name: QueueName) -> Self {
+        Self {
+            name,
+            priority: 0,
+            open: true,
+            active: true,
+            host_groups: Vec::new(),
+            max_capacity: Stated::new(),
+            memory_limit: Bounds::default(),
+            default_requests: Stated::new(),
+            run_limit: Bounds::default(),
+            max_am_percent: DEFAULT_MAX_AM_PERCENT,
+            thresholds: Thresholds::default(),
+        }
+    }
+
+    /// What to book for a pod, on top of the resources that it `states` requests for.
+    pub fn requests_to_add(&self, states: &[Resource]) -> Stated {
+        let mut defaults = self.default_requests.clone();
+        if let Some(memory) = self.memory_limit.default {
+            defaults.entry(Resource::Memory).or_insert(memory);
+        }
+        // Unasked, a CPU is charged only to a pod that would otherwise be free.
+        if states.is_empty() {
+            defaults.entry(Resource::Cpu).or_insert(ONE_CPU);
+        }
+        defaults.retain(|resource, _| !states.contains(resource));
+        defaults
+    }
+
+    /// The memory limit of a pod that books `request` and states the limit `stated`.
+    pub fn memory_limit_for(&self, request: Amount, stated: Option<Amount>) -> Result<Option<Amount>, Excess> {
+        let limit = self.memory_limit.or_default(stated).map(|limit| limit.max(request));
+        match (limit, self.memory_limit.max) {
+            (Some(asked), Some(max)) if asked > max => Err(Excess::Memory { queue: self.name.clone(), asked, max }),
+            _ => Ok(limit),
+        }
+    }
+
+    /// Checks a pod whose memory limit can no longer be changed.
+    pub fn check_memory_limit(&self, limit: Option<Amount>) -> Result<(), Excess> {
+        match (limit, self.memory_limit.max) {
+            (None, Some(max)) => Err(Excess::NoMemoryLimit { queue: self.name.clone(), max }),
+            _ => self.memory_limit_for(0, limit).map(drop),
+        }
+    }
+
+    pub fn run_limit_for(&self, stated: Option<Duration>) -> Result<Option<Duration>, Excess> {
+        match (self.run_limit.or_default(stated), self.run_limit.max) {
+            (Some(asked), Some(max)) if asked > max => Err(Excess::RunTime { queue: self.name.clone(), asked, max }),
+            (limit, _) => Ok(limit),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bounds<T> {
+    pub default: Option<T>,
+    pub max: Option<T>,
+}
+
+impl<T: Copy> Bounds<T> {
+    pub fn or_default(&self, stated: Option<T>) -> Option<T> {
+        stated.or(self.default).or(self.max)
+    }
+}
+
+/// A pod that asks for more than its queue allows any one pod.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Excess {
+    #[error("it asks for {} of memory, and queue {queue} allows a pod at most {}", bytes(*asked), bytes(*max))]
+    Memory { queue: QueueName, asked: Amount, max: Amount },
+    #[error("queue {queue} needs a memory limit: set resources.limits.memory on every container, at most {} in all", bytes(*max))]
+    NoMemoryLimit { queue: QueueName, max: Amount },
+    #[error("it asks for a run limit of {}, and queue {queue} allows at most {}", Hms(*asked), Hms(*max))]
+    RunTime { queue: QueueName, asked: Duration, max: Duration },
+}
+
+fn bytes(amount: Amount) -> impl std::fmt::Display {
+    Resource::Memory.quantity(amount)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GI: Amount = 1 << 30;
+
+    fn queue(default: Option<Amount>, max: Option<Amount>) -> Queue {
+        Queue { memory_limit: Bounds { default, max }, ..Queue::named("q".into()) }
+    }
+
+    #[test]
+    fn a_limit_is_what_is_stated_else_the_default_else_the_max_and_never_below_the_request() {
+        let cases = [
+            (queue(Some(7), Some(10)), 1, None, Some(7)),
+            (queue(Some(7), Some(10)), 1, Some(9), Some(9)),
+            (queue(Some(7), Some(10)), 8, None, Some(8)),
+            (queue(Some(7), Some(10)), 10, Some(10), Some(10)),
+            (queue(None, Some(10)), 0, None, Some(10)),
+            (queue(None, None), 5, None, None),
+        ];
+        for (queue, request, stated, limit) in cases {
+            assert_eq!(queue.memory_limit_for(request, stated), Ok(limit));
+        }
+    }
+
+    #[test]
+    fn asking_for_more_than_the_max_gives_both_figures() {
+        for (request, stated) in [(11 * GI, None), (GI, Some(11 * GI))] {
+            let excess = queue(Some(7 * GI), Some(10 * GI)).memory_limit_for(request, stated).unwrap_err();
+            assert_eq!(excess.to_string(), "it asks for 11Gi of memory, and queue q allows a pod at most 10Gi");
+        }
+    }
+
+    #[test]
+    fn the_max_is_never_booked_in_place_of_a_request() {
+        assert_eq!(queue(None, Some(10)).requests_to_add(&[]), Stated::from([(Resource::Cpu, 1000)]));
+        assert_eq!(queue(Some(7), Some(10)).requests_to_add(&[Resource::Cpu]), Stated::from([(Resource::Memory, 7)]));
+        assert_eq!(queue(Some(7), Some(10)).requests_to_add(&[Resource::Memory]), Stated::new());
+    }
+}

@@ -1,0 +1,51 @@
+//! The stable codes that say where a job stands, and why.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumIter, IntoStaticStr, Serialize, Deserialize)]
+pub enum Phase {
+    #[default]
+    Pending,
+    Held,
+    Running,
+    Done,
+    Exited,
+}
+
+impl Phase {
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Done | Self::Exited)
+    }
+}
+
+/// Why a job waits, or why it ended. `docs/reasons.md` explains each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumIter, EnumString, IntoStaticStr, Serialize, Deserialize)]
+pub enum Reason {
+    QueueNotFound,
+    QueueInactive,
+    QueueClosed,
+    QueueLimit,
+    AMLimit,
+    HostsBusy,
+    HostsFull,
+    NoHostFits,
+    UnsupportedConstraint,
+    VolumeNotReady,
+    SchedulingGated,
+    PodRefused,
+    PoliciesMissing,
+    TurnedAway,
+    Starting,
+    CannotStart,
+
+    Completed,
+    Error,
+    Rejected,
+    MemoryLimit,
+    RunLimit,
+    Evicted,
+    PodLost,
+}

@@ -1,0 +1,159 @@
+//! Why a task waits. These texts are stored, so they hold no figure that drifts.
+
+use std::{fmt, sync::Arc};
+
+use super::{
+    constraints::RuleSource,
+    load::LoadIndex,
+    names::{ClaimName, GroupName, QueueName},
+    queue::Excess,
+    reason::Reason,
+    resources::{Amount, Resource, Resources},
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Wait {
+    #[error("it names no queue, and no queue is the default")]
+    NoDefaultQueue,
+    #[error("queue {0} does not exist")]
+    QueueNotFound(QueueName),
+    #[error("queue {0} is inactive")]
+    QueueInactive(QueueName),
+    #[error("queue {queue} starts nothing until this is mended: {problem}")]
+    QueueInvalid { queue: QueueName, problem: Arc<str> },
+    #[error("queue {0} is closed to new work")]
+    QueueClosed(QueueName),
+    #[error(transparent)]
+    Excess(#[from] Excess),
+    #[error("it needs {resource} {}, more than the whole maxCapacity of queue {queue}, {}", resource.quantity(*asked), resource.quantity(*max))]
+    BeyondCapacity { queue: QueueName, resource: Resource, asked: Amount, max: Amount },
+    #[error("queue {queue} has too little {resource} left within its maxCapacity")]
+    QueueFull { queue: QueueName, resource: Resource },
+    #[error("the masters of queue {queue} have reached their cap on {resource}")]
+    QueueMastersCapped { queue: QueueName, resource: Resource },
+    #[error("the cluster's masters have reached their cap on {0}")]
+    ClusterMastersCapped(Resource),
+    #[error("the hosts with room for it are closed by load ({0})")]
+    HostsBusy(LoadIndex),
+    #[error("the hosts with room for it have load thresholds, and their load is unknown")]
+    LoadUnknown,
+    #[error("no open host has room for {0}")]
+    HostsFull(Resources),
+    #[error("a host port that it needs is taken on the hosts with room for it")]
+    PortsTaken,
+    #[error("its master fits, but would leave no room for its worker ({0})")]
+    NoRoomForWorker(Resources),
+    #[error("queue {0} has no hosts")]
+    NoHosts(QueueName),
+    #[error("queue {queue} has no hosts: host group {group} does not exist")]
+    NoSuchGroup { queue: QueueName, group: GroupName },
+    #[error("no host fits {}; the nearest {misfit}", if *worker { "its worker" } else { "it" })]
+    NoHostFits { misfit: Misfit, worker: bool },
+    #[error("it uses {0}, which Sluice does not honour yet")]
+    Unsupported(&'static str),
+    #[error("claim {0} does not exist")]
+    ClaimMissing(ClaimName),
+    #[error("claim {0} is not bound to a volume, and Sluice does not yet bind volumes on first use")]
+    ClaimUnbound(ClaimName),
+    #[error("its pod has the scheduling gate {0}")]
+    Gated(Arc<str>),
+    #[error("the API server refuses its pod: {0}")]
+    PodRefused(Arc<str>),
+    #[error("Sluice starts nothing while its admission policy {0} is not in force")]
+    PolicyMissing(&'static str),
+    #[error("kubelets keep turning its pod away: {0}")]
+    TurnedAway(Arc<str>),
+}
+
+impl Wait {
+    pub fn reason(&self) -> Reason {
+        match self {
+            Self::NoDefaultQueue | Self::QueueNotFound(_) => Reason::QueueNotFound,
+            Self::QueueInactive(_) | Self::QueueInvalid { .. } => Reason::QueueInactive,
+            Self::QueueClosed(_) => Reason::QueueClosed,
+            Self::Excess(_) | Self::BeyondCapacity { .. } | Self::QueueFull { .. } => Reason::QueueLimit,
+            Self::QueueMastersCapped { .. } | Self::ClusterMastersCapped(_) => Reason::AMLimit,
+            Self::HostsBusy(_) | Self::LoadUnknown => Reason::HostsBusy,
+            Self::HostsFull(_) | Self::PortsTaken | Self::NoRoomForWorker(_) => Reason::HostsFull,
+            Self::NoHosts(_) | Self::NoSuchGroup { .. } | Self::NoHostFits { .. } => Reason::NoHostFits,
+            Self::Unsupported(_) => Reason::UnsupportedConstraint,
+            Self::ClaimMissing(_) | Self::ClaimUnbound(_) => Reason::VolumeNotReady,
+            Self::Gated(_) => Reason::SchedulingGated,
+            Self::PodRefused(_) => Reason::PodRefused,
+            Self::PolicyMissing(_) => Reason::PoliciesMissing,
+            Self::TurnedAway(_) => Reason::TurnedAway,
+        }
+    }
+
+    /// What would let the task start.
+    pub fn remedy(&self) -> String {
+        match self {
+            Self::NoDefaultQueue => "set spec.default on a queue".into(),
+            Self::QueueNotFound(queue) => format!("create queue {queue}, or submit to one that `sluice queues` lists"),
+            Self::QueueInactive(queue) => format!("set spec.active to true on queue {queue}"),
+            Self::QueueInvalid { queue, .. } => format!("mend it with `kubectl edit queue {queue}`"),
+            Self::QueueClosed(queue) => format!("set spec.open to true on queue {queue}"),
+            Self::Excess(_) => "submit it again within the queue's limit, or raise that limit".into(),
+            Self::BeyondCapacity { queue, .. } => format!("ask for less, or raise maxCapacity on queue {queue}"),
+            Self::QueueFull { queue, .. } => format!("wait for jobs in queue {queue} to end, or raise its maxCapacity"),
+            Self::QueueMastersCapped { queue, .. } => {
+                format!("wait for a master in queue {queue} to end, or raise its maxAMPercent")
+            }
+            Self::ClusterMastersCapped(_) => {
+                "wait for a master to end, or raise the operator's --max-cluster-am-percent".into()
+            }
+            Self::HostsBusy(index) => format!("wait for the load to ease, or relax loadSched.{index}"),
+            Self::LoadUnknown => {
+                "see that the Sluice agent runs on those hosts and that the operator can reach it".into()
+            }
+            Self::HostsFull(_) | Self::PortsTaken | Self::NoRoomForWorker(_) => {
+                "wait for running work to end, or add hosts".into()
+            }
+            Self::NoHosts(queue) => format!("add nodes, or widen the hostGroups of queue {queue}"),
+            Self::NoSuchGroup { group, .. } => format!("create host group {group}"),
+            Self::NoHostFits { misfit, .. } => misfit.remedy(),
+            Self::Unsupported(constraint) => format!("submit it again without {constraint}"),
+            Self::ClaimMissing(claim) => format!("create claim {claim}"),
+            Self::ClaimUnbound(claim) => format!("bind claim {claim}, or use a storage class that binds at once"),
+            Self::Gated(gate) => format!("remove the gate {gate} from the pod"),
+            Self::PodRefused(_) => "lift the refusal; Sluice keeps trying".into(),
+            Self::PolicyMissing(_) => "apply crds/policies.yaml".into(),
+            Self::TurnedAway(_) => "look at the kubelets' logs; Sluice keeps trying".into(),
+        }
+    }
+}
+
+/// Why a host could not take a pod even if it were empty. Later variants are nearer misses.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Misfit {
+    Unmatched(RuleSource),
+    TooSmall(Resource),
+    Taint(Arc<str>),
+    Cordoned,
+    NotReady,
+}
+
+impl Misfit {
+    fn remedy(&self) -> String {
+        match self {
+            Self::Unmatched(source) => format!("add or label a host so that it matches {source}"),
+            Self::TooSmall(resource) => format!("ask for less {resource}, or add a larger host"),
+            Self::Taint(key) => format!("tolerate the taint {key}, or remove it"),
+            Self::Cordoned => "uncordon a host".into(),
+            Self::NotReady => "bring a host back to Ready".into(),
+        }
+    }
+}
+
+/// Completes the sentence "The host …".
+impl fmt::Display for Misfit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unmatched(source) => write!(f, "does not match {source}"),
+            Self::TooSmall(resource) => write!(f, "has too little {resource}, even when empty"),
+            Self::Taint(key) => write!(f, "has the taint {key}, which the pod does not tolerate"),
+            Self::Cordoned => f.write_str("is cordoned"),
+            Self::NotReady => f.write_str("is not ready"),
+        }
+    }
+}
