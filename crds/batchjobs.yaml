@@ -7125,6 +7125,9 @@ spec:
                     role:
                       description: master, or main.
                       type: string
+                    started:
+                      description: Whether any of its containers has started.
+                      type: boolean
                   required:
                   - name
                   - role

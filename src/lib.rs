@@ -2,5 +2,8 @@
 
 pub mod agent;
 pub mod api;
+pub mod cli;
+mod http_get;
 pub mod model;
+pub mod operator;
 pub mod scheduler;

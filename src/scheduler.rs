@@ -23,7 +23,7 @@ use std::{
     time::Duration,
 };
 
-pub use self::report::{GroupReport, Usage};
+pub use self::report::{ClosedHost, GroupReport, Usage};
 use self::{
     backlog::{Backlog, Change},
     hosts::Hosts,

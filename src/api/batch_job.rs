@@ -114,6 +114,9 @@ pub struct PodRecord {
     #[schemars(with = "Option<String>")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub host: Option<HostName>,
+    /// Whether any of its containers has started.
+    #[serde(default)]
+    pub started: bool,
     /// Why it ended.
     #[schemars(with = "Option<String>")]
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -5,7 +5,7 @@
 use std::{borrow::Cow, collections::BTreeMap, fmt, marker::PhantomData};
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{self as meta, ObjectMeta, OwnerReference};
-use kube::Resource;
+use kube::{Api, Resource, api::ListParams};
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
@@ -92,6 +92,23 @@ impl<K> Object<K> {
     pub fn owner(&self, kind: &str) -> Option<Uid> {
         let owner = self.metadata.owner_references.iter().flatten().find(|owner| owner.kind == kind)?;
         owner.uid.parse().ok().map(Uid)
+    }
+}
+
+/// What `keep` makes of each object in a list, which is read a page at a time.
+pub async fn list<K, T>(
+    api: &Api<Object<K>>,
+    params: ListParams,
+    keep: impl Fn(Object<K>) -> Option<T>,
+) -> kube::Result<Vec<T>> {
+    let (mut page, mut kept) = (params.limit(1000), Vec::new());
+    loop {
+        let list = api.list(&page).await?;
+        kept.extend(list.items.into_iter().filter_map(&keep));
+        match list.metadata.continue_.filter(|token| !token.is_empty()) {
+            Some(token) => page = page.continue_token(&token),
+            None => return Ok(kept),
+        }
     }
 }
 

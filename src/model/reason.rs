@@ -20,7 +20,7 @@ impl Phase {
     }
 }
 
-/// Why a job waits, or why it ended. `docs/reasons.md` explains each.
+/// Why a job waits or, from `Completed` on, why it ended. `docs/reasons.md` explains each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Display, EnumIter, EnumString, IntoStaticStr, Serialize, Deserialize)]
 pub enum Reason {
@@ -48,4 +48,10 @@ pub enum Reason {
     RunLimit,
     Evicted,
     PodLost,
+}
+
+impl Reason {
+    pub fn is_final(self) -> bool {
+        self >= Self::Completed
+    }
 }

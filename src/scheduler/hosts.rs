@@ -84,6 +84,10 @@ impl Hosts {
         }
     }
 
+    pub fn get(&self, name: &HostName) -> Option<&HostEntry> {
+        self.by_name.get(name).map(|index| &self[*index])
+    }
+
     pub fn get_mut(&mut self, name: &HostName) -> Option<&mut HostEntry> {
         self.by_name.get(name).map(|index| &mut self.entries[index.0])
     }

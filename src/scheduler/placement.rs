@@ -6,18 +6,28 @@ use super::{
     Scheduler,
     backlog::{Change, Refusal},
     fit::{self, Obstacle},
-    hosts::HostIndex,
+    hosts::{HostEntry, HostIndex},
     load_monitor::Busy,
     topology::Candidate,
 };
 use crate::model::{
     load::LoadIndex,
+    names::HostName,
     queue::Queue,
     task::{Demand, Role, Shape},
     wait::Wait,
 };
 
 impl Scheduler {
+    /// Whether nothing has ruled a host out since it was booked for a demand.
+    pub fn still_suits(&self, host: &HostName, demand: &Demand) -> bool {
+        let Shape { requests, constraints } = &*demand.shape;
+        let suits = |host: &HostEntry| {
+            fit::misfit(&host.spec, constraints, requests).is_none() && host.monitor.breach().is_none()
+        };
+        self.queue(&demand.queue).is_some_and(|queue| queue.active) && self.hosts.get(host).is_some_and(suits)
+    }
+
     pub(super) fn choose_host(&self, demand: &Demand) -> Result<HostIndex, Refusal> {
         let lasting = |wait| Refusal { wait, until: Change::Topology };
         let queue = self.queue(&demand.queue).ok_or_else(|| lasting(Wait::QueueNotFound(demand.queue.clone())))?;

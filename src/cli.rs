@@ -1,0 +1,77 @@
+//! The `sluice` command.
+
+mod hosts;
+mod jobs;
+mod operator_link;
+mod output;
+mod queues;
+mod service;
+mod why;
+
+use std::{fs, path::PathBuf, process::ExitCode};
+
+use anyhow::Context;
+use clap::{Parser, Subcommand};
+
+use crate::{agent, api::manifests, operator};
+
+/// LSF-style batch queues for Kubernetes
+#[derive(Parser)]
+#[command(name = "sluice", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Explain why a job waits, and what would let it start
+    Why(why::Options),
+    /// List jobs
+    Jobs(jobs::Options),
+    /// List queues, with their use against their limits
+    Queues(output::Format),
+    /// List hosts, with their state and load
+    Hosts(hosts::Options),
+    /// Run the operator
+    Operator(operator::Options),
+    /// Publish this node's load
+    Agent(agent::Options),
+    /// Remove Sluice's taints and finalizers, once the operator is gone
+    Cleanup(operator::cleanup::Options),
+    /// Write the CRDs and admission policies into a directory
+    Crds { directory: PathBuf },
+}
+
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let is_service = matches!(command, Command::Operator(_) | Command::Agent(_) | Command::Cleanup(_));
+    if is_service {
+        service::log_as_json();
+    }
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(run(command))) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(error) if is_service => tracing::error!(error = format!("{error:#}"), "failed"),
+        Err(error) => eprintln!("sluice: {}", output::error_text(&error)),
+    }
+    ExitCode::FAILURE
+}
+
+async fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Why(options) => why::run(options).await,
+        Command::Jobs(options) => jobs::run(options).await,
+        Command::Queues(format) => queues::run(format).await,
+        Command::Hosts(options) => hosts::run(options).await,
+        Command::Operator(options) => operator::run(options, service::shutdown_signal()?).await,
+        Command::Agent(options) => agent::run(options, service::shutdown_signal()?).await,
+        Command::Cleanup(options) => operator::cleanup::run(options).await,
+        Command::Crds { directory } => manifests::files()?.into_iter().try_for_each(|(name, text)| {
+            let file = directory.join(name);
+            fs::create_dir_all(&directory)
+                .and_then(|()| fs::write(&file, text))
+                .with_context(|| format!("cannot write {}", file.display()))
+        }),
+    }
+}

@@ -1,0 +1,73 @@
+//! Tables and JSON on standard output.
+
+use std::io::{self, Write};
+
+use comfy_table::{Table, presets};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Format {
+    /// How to show it
+    #[arg(short, long, value_enum, default_value_t = Kind::Table, ignore_case = true)]
+    output: Kind,
+    /// The same as --output json
+    #[arg(long, conflicts_with = "output")]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Kind {
+    Table,
+    Json,
+}
+
+impl Format {
+    /// Prints `value` as JSON, or what `text` makes of it.
+    pub fn print<T: Serialize>(self, value: &T, text: impl FnOnce(&T) -> String) -> anyhow::Result<()> {
+        let shown =
+            if self.json || self.output == Kind::Json { serde_json::to_string_pretty(value)? } else { text(value) };
+        match writeln!(io::stdout(), "{shown}") {
+            // Whoever reads has seen enough.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => Ok(written?),
+        }
+    }
+}
+
+pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let mut table = Table::new();
+    table
+        .load_style(presets::NOTHING)
+        .set_header(header)
+        .add_rows(rows.into_iter().map(|row| row.map(|cell| printable(&cell))));
+    table.column_iter_mut().for_each(|column| {
+        column.set_padding((0, 2));
+    });
+    table.trim_fmt()
+}
+
+/// A dash for what is not there.
+pub fn cell(value: Option<impl ToString>) -> String {
+    value.map_or("-".into(), |value| value.to_string())
+}
+
+/// Messages quote what users wrote, which must not drive the reader's terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// An error with its causes. The API server's own words say it best, so they end the chain.
+pub fn error_text(error: &anyhow::Error) -> String {
+    let mut parts: Vec<String> = Vec::new();
+    for cause in error.chain() {
+        if let Some(kube::Error::Api(status)) = cause.downcast_ref() {
+            parts.push(status.message.trim().into());
+            break;
+        }
+        let text = cause.to_string();
+        if parts.last().is_none_or(|outer| !outer.contains(&text)) {
+            parts.push(text);
+        }
+    }
+    printable(&parts.join(": "))
+}

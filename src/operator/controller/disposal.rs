@@ -1,0 +1,110 @@
+//! Stopping pods, deleting them, and letting go of them.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::{
+    Controller, Subject,
+    chores::{Chore, Request, request},
+    pods::PodEntry,
+};
+use crate::{
+    api::keys::RESULT_FINALIZER,
+    model::{task::Uid, time::Time},
+    operator::{
+        client::{Client, Failure, Path},
+        outbox::Lane,
+    },
+};
+
+/// How long past its grace period a stopped pod may take to end before it is deleted.
+const STOP_SLACK: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fate {
+    /// Its result is not stored yet.
+    #[default]
+    Keep,
+    /// End it, and keep its logs.
+    Stop,
+    /// Nothing more is needed of it.
+    Release,
+    Delete,
+}
+
+/// A pod's fate, and the steps already taken, which the watch may not show yet.
+#[derive(Default)]
+pub struct Disposal {
+    pub fate: Fate,
+    stopped: Option<Time>,
+    deleted: bool,
+    released: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Stop,
+    Delete,
+    Release,
+}
+
+impl PodEntry {
+    fn next_step(&self, now: Time) -> Option<Step> {
+        let (batch, done) = (self.facts.batch.as_ref()?, &self.disposal);
+        let (deleting, running) = (self.facts.deleting || done.deleted, !self.facts.progress.over);
+        match done.fate {
+            Fate::Stop if running && !deleting => match self.delete_stopped_at() {
+                None => Some(Step::Stop),
+                Some(at) => (at <= now).then_some(Step::Delete),
+            },
+            Fate::Delete if !deleting => Some(Step::Delete),
+            Fate::Delete | Fate::Release if batch.has_finalizer && !done.released => Some(Step::Release),
+            _ => None,
+        }
+    }
+
+    fn delete_stopped_at(&self) -> Option<Time> {
+        Some(self.disposal.stopped? + self.facts.batch.as_ref()?.grace_period + STOP_SLACK)
+    }
+}
+
+impl Controller {
+    pub(super) fn pursue_fate(&mut self, pod: &mut PodEntry) {
+        if pod.next_step(self.now).is_some() {
+            self.ask_for(Chore::DisposePod(pod.facts.uid), Lane::Prompt);
+        } else if let Some(at) = pod.delete_stopped_at().filter(|at| *at > self.now) {
+            self.timers.set(Subject::Pod(pod.facts.uid), at);
+        }
+    }
+
+    pub(super) fn dispose_pod(&self, uid: Uid) -> Option<Request> {
+        let pod = self.pods.get(&uid)?;
+        let (client, path, step) = (self.client.clone(), pod.path(), pod.next_step(self.now)?);
+        let call = async move {
+            match step {
+                // The kubelet ends a pod that is past its deadline and, unlike a deletion, leaves its logs.
+                Step::Stop => {
+                    client.patch(&path, &json!({"metadata": {"uid": uid}, "spec": {"activeDeadlineSeconds": 1}})).await
+                }
+                Step::Delete => client.delete(&path, uid).await,
+                Step::Release => remove_finalizer(&client, &path, uid).await,
+            }
+        };
+        request(call, move |controller, ()| {
+            let Some(pod) = controller.pods.get_mut(&uid) else { return };
+            match step {
+                Step::Stop => pod.disposal.stopped = Some(controller.now),
+                Step::Delete => pod.disposal.deleted = true,
+                Step::Release => pod.disposal.released = true,
+            }
+            controller.dirty_pods.insert(uid);
+        })
+    }
+}
+
+pub async fn remove_finalizer(client: &Client, pod: &Path, uid: Uid) -> Result<(), Failure> {
+    client
+        .patch(pod, &json!({"metadata": {"uid": uid, "$deleteFromPrimitiveList/finalizers": [RESULT_FINALIZER]}}))
+        .await
+}

@@ -1,0 +1,138 @@
+//! Queues: their specs on the way in, their status on the way out.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{
+    Controller,
+    chores::{Chore, Request},
+    summary::Summary,
+};
+use crate::{
+    api::{
+        queue::{Queue, QueueSpec, QueueStatus},
+        scalars::quantities,
+    },
+    model::{names::QueueName, queue as model, reason::Phase, resources::Resource, time::Time, wait::Wait},
+    operator::{outbox::Lane, watch::Change},
+};
+
+/// Oldest first.
+#[derive(Default)]
+pub struct Queues(IndexMap<QueueName, QueueEntry>);
+
+struct QueueEntry {
+    created: Time,
+    default: bool,
+    spec: Result<Arc<model::Queue>, Arc<str>>,
+    status: Summary<QueueStatus>,
+}
+
+impl Queues {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn contains(&self, name: &QueueName) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &QueueName> {
+        self.0.keys()
+    }
+
+    pub fn sort_by_age(&mut self) {
+        self.0.sort_by(|_, one, _, other| one.created.cmp(&other.created));
+    }
+
+    /// The queue of that name or, with none, the default one.
+    pub fn resolve(&self, name: Option<&QueueName>) -> Result<Arc<model::Queue>, Wait> {
+        let name = name.or(self.default_name()).ok_or(Wait::NoDefaultQueue)?;
+        let entry = self.0.get(name).ok_or_else(|| Wait::QueueNotFound(name.clone()))?;
+        entry.spec.clone().map_err(|problem| Wait::QueueInvalid { queue: name.clone(), problem })
+    }
+
+    fn default_name(&self) -> Option<&QueueName> {
+        self.0.iter().rev().find(|(_, entry)| entry.default).map(|(name, _)| name)
+    }
+}
+
+impl Controller {
+    pub(super) fn on_queue(&mut self, change: Change<Queue>) {
+        self.summaries_outdated = true;
+        let name = match change {
+            Change::Applied(queue) => {
+                let (name, stated) = (QueueName::from(queue.name()), queue.spec::<QueueSpec>());
+                let entry = QueueEntry {
+                    created: queue.created(),
+                    default: stated.as_ref().is_ok_and(|spec| spec.default == Some(true)),
+                    spec: stated
+                        .map(|spec| Arc::new(spec.to_model(name.clone())))
+                        .map_err(|error| error.to_string().into()),
+                    status: Summary::of(&queue),
+                };
+                if let Some(known) = self.queues.0.get_mut(&name)
+                    && (known.default, &known.spec) == (entry.default, &entry.spec)
+                {
+                    known.status.stored = entry.status.stored;
+                    return;
+                }
+                match &entry.spec {
+                    Ok(spec) => self.scheduler.set_queue(model::Queue::clone(spec)),
+                    Err(problem) => {
+                        tracing::warn!(queue = %name, %problem, "cannot read a queue");
+                        self.scheduler.remove_queue(&name);
+                    }
+                }
+                self.metrics.add_queue(name.as_str());
+                self.queues.0.insert(name.clone(), entry);
+                name
+            }
+            Change::Deleted { name, .. } => {
+                let name = QueueName::from(name.as_str());
+                self.queues.0.shift_remove(&name);
+                self.scheduler.remove_queue(&name);
+                self.metrics.remove_queue(name.as_str());
+                name
+            }
+        };
+        if self.unsynced_watches == 0 {
+            self.reconsider_waiting(|job| job.queue.as_ref().is_none_or(|queue| *queue == name));
+        }
+    }
+
+    pub(super) fn publish_queues(&mut self) {
+        let default = self.queues.default_name().cloned();
+        for (name, entry) in &mut self.queues.0 {
+            let (usage, spec) = (self.scheduler.queue_usage(name), entry.spec.as_ref().ok());
+            let open = if spec.is_none_or(|spec| spec.open) { "Open" } else { "Closed" };
+            let active = if spec.is_some_and(|spec| spec.active) { "Active" } else { "Inactive" };
+            let missing_group =
+                spec.into_iter().flat_map(|spec| &spec.host_groups).find(|(group, _)| !self.groups.contains_key(group));
+            let zeros = [(Resource::Cpu, 0), (Resource::Memory, 0)];
+            let status = QueueStatus {
+                state: format!("{open}:{active}"),
+                default: default.as_ref() == Some(name),
+                pending: self.tally.count(name, Phase::Pending),
+                running: self.tally.count(name, Phase::Running),
+                masters: usage.masters,
+                used: quantities(zeros.into_iter().chain(usage.used.iter())),
+                max_capacity: quantities(spec.map(|spec| spec.max_capacity.clone()).unwrap_or_default()),
+                am_used: quantities(usage.used_by_masters.iter()),
+                am_limit: quantities(usage.master_cap),
+                problem: match &entry.spec {
+                    Ok(_) => missing_group.map(|(group, _)| format!("host group {group} does not exist")),
+                    Err(problem) => Some(problem.to_string()),
+                },
+            };
+            if entry.status.set(status) {
+                self.outbox.push(Chore::QueueStatus(name.clone()), Lane::Prompt, self.now);
+            }
+        }
+    }
+
+    pub(super) fn write_queue_status(&self, name: &QueueName) -> Option<Request> {
+        self.queues.0.get(name)?.status.write::<Queue>(&self.client, name.as_str())
+    }
+}

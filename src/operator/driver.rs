@@ -1,0 +1,115 @@
+//! The loop that owns the controller. Everything else reaches it by sending a closure.
+
+use std::{
+    pin::pin,
+    sync::{
+        Arc,
+        atomic::{AtomicU8, Ordering},
+    },
+    time::Duration,
+};
+
+use tokio::{
+    sync::{mpsc, oneshot},
+    task::JoinSet,
+    time::{sleep, timeout},
+};
+
+use super::{clock::Clock, controller::Controller, lease::Leadership};
+
+/// A full channel holds the watches back, which bounds memory.
+const CAPACITY: usize = 1024;
+/// How long a shutdown waits for writes. What is left over, the next leader works out again.
+const FLUSH_FOR: Duration = Duration::from_secs(1);
+const ANSWER_WITHIN: Duration = Duration::from_secs(5);
+
+pub type Input = Box<dyn FnOnce(&mut Controller) + Send>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Standby,
+    Syncing,
+    Scheduling,
+}
+
+#[derive(Clone)]
+pub struct Handle {
+    inputs: mpsc::Sender<Input>,
+    stage: Arc<AtomicU8>,
+}
+
+pub fn channel() -> (Handle, mpsc::Receiver<Input>) {
+    let (inputs, receiver) = mpsc::channel(CAPACITY);
+    (Handle { inputs, stage: Arc::new(AtomicU8::new(Stage::Standby as u8)) }, receiver)
+}
+
+impl Handle {
+    pub async fn send(&self, input: impl FnOnce(&mut Controller) + Send + 'static) {
+        // This fails only when the process is on its way out.
+        let _ = self.inputs.send(Box::new(input)).await;
+    }
+
+    /// Reads the controller between two cycles. `None` unless it is scheduling.
+    pub async fn ask<T: Send + 'static>(&self, question: impl FnOnce(&Controller) -> T + Send + 'static) -> Option<T> {
+        if !self.is_at(Stage::Scheduling) {
+            return None;
+        }
+        let (answer, answered) = oneshot::channel();
+        self.send(|controller| controller.when_settled(Box::new(|controller| drop(answer.send(question(controller))))))
+            .await;
+        timeout(ANSWER_WITHIN, answered).await.ok()?.ok()
+    }
+
+    pub fn is_at(&self, stage: Stage) -> bool {
+        self.stage.load(Ordering::Relaxed) == stage as u8
+    }
+
+    pub fn enter(&self, stage: Stage) {
+        self.stage.store(stage as u8, Ordering::Relaxed);
+    }
+}
+
+pub async fn run(
+    mut controller: Controller,
+    mut inputs: mpsc::Receiver<Input>,
+    clock: Clock,
+    leadership: &Leadership,
+    shutdown: impl Future<Output = ()>,
+) {
+    let mut shutdown = pin!(shutdown);
+    let mut requests: JoinSet<Input> = JoinSet::new();
+    let mut batch = Vec::new();
+    let mut stop_by = None;
+    loop {
+        controller.advance_to(clock.now());
+        batch.extend(std::iter::from_fn(|| requests.try_join_next()).map(reply));
+        for input in batch.drain(..) {
+            input(&mut controller);
+        }
+        controller.settle();
+        while leadership.is_valid()
+            && let Some(request) = controller.next_request()
+        {
+            requests.spawn(request);
+        }
+        if stop_by.is_some_and(|deadline| requests.is_empty() || clock.now() >= deadline) {
+            return;
+        }
+
+        let due = stop_by.map_or(controller.next_due(), |deadline| controller.next_due().min(deadline));
+        tokio::select! {
+            _ = inputs.recv_many(&mut batch, CAPACITY) => {}
+            Some(done) = requests.join_next() => batch.push(reply(done)),
+            () = sleep(due.since(clock.now())) => {}
+            () = &mut shutdown, if stop_by.is_none() => {
+                controller.wind_down();
+                stop_by = Some(clock.now() + FLUSH_FOR);
+            }
+        }
+    }
+}
+
+/// A request that panicked would leave its chore in flight for ever. A restart rebuilds everything.
+fn reply(done: Result<Input, tokio::task::JoinError>) -> Input {
+    done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}

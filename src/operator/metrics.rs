@@ -1,0 +1,202 @@
+//! Prometheus metrics. Gauges are made afresh for each scrape, so none outlives its queue or host.
+
+use std::collections::BTreeMap;
+
+use prometheus::{
+    GaugeVec, Histogram, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts, Registry, Result,
+    TextEncoder, core::Collector, exponential_buckets,
+};
+use strum::IntoEnumIterator;
+
+use crate::{
+    model::{
+        host::HostState,
+        names::QueueName,
+        reason::{Phase, Reason},
+        report::{Figures, HostReport, figures},
+        resources::{Resource, Resources, Stated},
+    },
+    scheduler::Usage,
+};
+
+pub struct Metrics {
+    registry: Registry,
+    pub leader: IntGauge,
+    pub cycle_seconds: Histogram,
+    pub placements: IntCounter,
+    pub writes: IntCounterVec,
+    pub wait_seconds: HistogramVec,
+    pub finished: IntCounterVec,
+}
+
+/// The state behind the gauges.
+pub struct Snapshot {
+    pub queues: Vec<QueueSnapshot>,
+    pub cluster: Usage,
+    pub hosts: Vec<HostReport>,
+    pub writes_queued: usize,
+}
+
+pub struct QueueSnapshot {
+    /// `None` gathers the jobs whose queue does not exist.
+    pub name: Option<QueueName>,
+    pub jobs: BTreeMap<(Phase, Option<Reason>), u32>,
+    pub usage: Usage,
+    pub max_capacity: Stated,
+}
+
+impl Metrics {
+    pub fn new() -> Result<Self> {
+        let registry = Registry::new();
+        let histogram = |name: &str, help: &str, buckets| HistogramOpts::new(name, help).buckets(buckets);
+        let cycle =
+            histogram("sluice_cycle_seconds", "Time taken by a scheduling cycle.", exponential_buckets(1e-5, 4.0, 10)?);
+        let wait = histogram(
+            "sluice_job_wait_seconds",
+            "Time from a job's creation to its start.",
+            exponential_buckets(1.0, 3.0, 12)?,
+        );
+        let writes = Opts::new("sluice_api_writes_total", "Requests that the operator made to change the cluster.");
+        let finished = Opts::new("sluice_jobs_finished_total", "Jobs that have ended.");
+        Ok(Self {
+            leader: register(&registry, IntGauge::new("sluice_leader", "Whether this operator holds the lease.")?)?,
+            cycle_seconds: register(&registry, Histogram::with_opts(cycle)?)?,
+            placements: register(&registry, IntCounter::new("sluice_placements_total", "Pods given a host.")?)?,
+            writes: register(&registry, IntCounterVec::new(writes, &["kind", "outcome"])?)?,
+            wait_seconds: register(&registry, HistogramVec::new(wait, &["queue"])?)?,
+            finished: register(&registry, IntCounterVec::new(finished, &["queue", "reason"])?)?,
+            registry,
+        })
+    }
+
+    /// Starts a queue's series at zero, so that rates see its first job.
+    pub fn add_queue(&self, queue: &str) {
+        self.wait_seconds.with_label_values(&[queue]);
+        for reason in Reason::iter().filter(|reason| reason.is_final()) {
+            self.finished.with_label_values(&[queue, reason.into()]);
+        }
+    }
+
+    pub fn remove_queue(&self, queue: &str) {
+        let _ = self.wait_seconds.remove_label_values(&[queue]);
+        for reason in Reason::iter() {
+            let _ = self.finished.remove_label_values(&[queue, reason.into()]);
+        }
+    }
+
+    pub fn render(&self, snapshot: Option<&Snapshot>) -> Result<String> {
+        let gauges = Gauges(Registry::new());
+        if let Some(snapshot) = snapshot {
+            gauges.of_queues(&snapshot.queues)?;
+            gauges.of_hosts(&snapshot.hosts)?;
+            gauges.of_cluster(snapshot)?;
+        }
+        TextEncoder::new().encode_to_string(&[self.registry.gather(), gauges.0.gather()].concat())
+    }
+}
+
+fn register<C: Collector + Clone + 'static>(registry: &Registry, collector: C) -> Result<C> {
+    registry.register(Box::new(collector.clone())).map(|()| collector)
+}
+
+struct Gauges(Registry);
+
+struct Gauge(GaugeVec);
+
+impl Gauge {
+    fn set(&self, labels: &[&str], value: impl Into<f64>) {
+        self.0.with_label_values(labels).set(value.into());
+    }
+
+    fn set_each(&self, labels: &[&str], figures: &Figures) {
+        for (resource, value) in figures {
+            self.set(&[labels, &[resource.as_str()]].concat(), *value);
+        }
+    }
+}
+
+impl Gauges {
+    fn add(&self, name: &str, labels: &[&str], help: &str) -> Result<Gauge> {
+        register(&self.0, GaugeVec::new(Opts::new(name, help), labels)?).map(Gauge)
+    }
+
+    fn of_queues(&self, queues: &[QueueSnapshot]) -> Result<()> {
+        let by_resource = |name, help| self.add(name, &["queue", "resource"], help);
+        let jobs = self.add("sluice_queue_jobs", &["queue", "phase"], "Jobs, and other people's pods, by phase.")?;
+        let waiting =
+            self.add("sluice_queue_waiting_jobs", &["queue", "reason"], "Pending jobs and pods, by reason.")?;
+        let masters = self.add("sluice_queue_masters", &["queue"], "Application masters that hold room.")?;
+        let used = by_resource("sluice_queue_used", "What the queue's pods request together.")?;
+        let limit = by_resource("sluice_queue_limit", "The queue's maxCapacity.")?;
+        let am_used = by_resource("sluice_queue_am_used", "What the queue's masters request together.")?;
+        let am_limit = by_resource("sluice_queue_am_limit", "The cap on the queue's masters.")?;
+        for queue in queues {
+            let name = queue.name.as_ref().map_or("", QueueName::as_str);
+            for phase in Phase::iter() {
+                let in_phase = queue.jobs.iter().filter(|((of_job, _), _)| *of_job == phase);
+                jobs.set(&[name, phase.into()], in_phase.map(|(_, count)| count).sum::<u32>());
+            }
+            for reason in Reason::iter().filter(|reason| !reason.is_final()) {
+                waiting
+                    .set(&[name, reason.into()], queue.jobs.get(&(Phase::Pending, Some(reason))).copied().unwrap_or(0));
+            }
+            if queue.name.is_some() {
+                masters.set(&[name], queue.usage.masters);
+                used.set_each(&[name], &with_zeros(&queue.usage.used));
+                limit.set_each(&[name], &figures(queue.max_capacity.clone()));
+                am_used.set_each(&[name], &with_zeros(&queue.usage.used_by_masters));
+                am_limit.set_each(&[name], &figures(queue.usage.master_cap.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    fn of_hosts(&self, hosts: &[HostReport]) -> Result<()> {
+        let count = self.add("sluice_hosts", &["state"], "Hosts, by state.")?;
+        let closed =
+            self.add("sluice_host_closed", &["host", "state", "index"], "1 for each host that takes no work.")?;
+        let load =
+            self.add("sluice_host_load", &["host", "index"], "The load that decisions go by. Absent when stale.")?;
+        let threshold = self.add("sluice_host_threshold", &["host", "index"], "The host's strictest loadSched.")?;
+        let age = self.add("sluice_host_load_age_seconds", &["host"], "Time since the last load sample arrived.")?;
+        let skew = self.add("sluice_host_clock_skew_seconds", &["host"], "How far the host's clock is ahead.")?;
+        let allocatable =
+            self.add("sluice_host_allocatable", &["host", "resource"], "What the host offers to pods.")?;
+        let used =
+            self.add("sluice_host_used", &["host", "resource"], "What every scheduler's pods request on the host.")?;
+        for state in HostState::iter() {
+            count.set(&[state.into()], hosts.iter().filter(|host| host.state == state).count() as f64);
+        }
+        for host in hosts {
+            let name = host.name.as_str();
+            if host.state != HostState::Ok {
+                closed.set(&[name, host.state.into(), host.breach.map_or("", |breach| breach.index.into())], 1);
+            }
+            for (gauge, values) in [(&load, &host.load), (&threshold, &host.thresholds.0)] {
+                values.iter().for_each(|(index, value)| gauge.set(&[name, index.into()], *value));
+            }
+            for (gauge, value) in [(&age, host.load_age_seconds), (&skew, host.clock_skew_seconds)] {
+                value.into_iter().for_each(|value| gauge.set(&[name], value));
+            }
+            allocatable.set_each(&[name], &host.allocatable);
+            used.set_each(&[name], &host.used);
+        }
+        Ok(())
+    }
+
+    fn of_cluster(&self, Snapshot { cluster, writes_queued, .. }: &Snapshot) -> Result<()> {
+        let am_used = self.add("sluice_cluster_am_used", &["resource"], "What all masters request together.")?;
+        am_used.set_each(&[], &with_zeros(&cluster.used_by_masters));
+        let am_limit = self.add("sluice_cluster_am_limit", &["resource"], "The cap on all masters together.")?;
+        am_limit.set_each(&[], &figures(cluster.master_cap.clone()));
+        self.add("sluice_api_writes_queued", &[], "Writes that wait for their turn.")?.set(&[], *writes_queued as f64);
+        Ok(())
+    }
+}
+
+/// An idle queue shows as zero, not as a gap.
+fn with_zeros(used: &Resources) -> Figures {
+    figures(
+        [Resource::Cpu, Resource::Memory, Resource::Pods].map(|resource| (resource, 0)).into_iter().chain(used.iter()),
+    )
+}

@@ -1,0 +1,62 @@
+//! The two HTTP servers: metrics and health on the pod network, and the query API on loopback.
+
+use std::sync::Arc;
+
+use axum::{
+    Json, Router,
+    extract::{Path, Request, State},
+    http::{StatusCode, header},
+    middleware::{self, Next},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use tokio::net::TcpListener;
+
+use super::{
+    controller::Controller,
+    driver::{Handle, Stage},
+    metrics::Metrics,
+};
+use crate::{
+    api::query::{HOLDER_HEADER, HOSTS_PATH, WHY_PATH},
+    model::task::Uid,
+};
+
+pub async fn serve_metrics(listener: TcpListener, metrics: Arc<Metrics>, handle: Handle) -> std::io::Result<()> {
+    let scrape = async move |State(handle): State<Handle>| {
+        let text = metrics.render(handle.ask(Controller::snapshot).await.as_ref());
+        text.map(|text| ([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text))
+            .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
+    };
+    let ready = async |State(handle): State<Handle>| match handle.is_at(Stage::Syncing) {
+        true => (StatusCode::SERVICE_UNAVAILABLE, "reading the cluster\n"),
+        false => (StatusCode::OK, "ok\n"),
+    };
+    let routes =
+        Router::new().route("/metrics", get(scrape)).route("/healthz", get("ok\n")).route("/readyz", get(ready));
+    axum::serve(listener, routes.with_state(handle)).await
+}
+
+pub async fn serve_queries(listener: TcpListener, holder: Arc<str>, handle: Handle) -> std::io::Result<()> {
+    let hosts = async |State(handle): State<Handle>| answer(handle.ask(Controller::host_reports).await);
+    let why = async |State(handle): State<Handle>, Path(uid): Path<Uid>| {
+        answer(handle.ask(move |controller| controller.explain(uid)).await)
+    };
+    let routes = Router::new()
+        .route(HOSTS_PATH, get(hosts))
+        .route(&format!("{WHY_PATH}{{uid}}"), get(why))
+        .layer(middleware::from_fn_with_state(holder, require_holder));
+    axum::serve(listener, routes.with_state(handle)).await
+}
+
+fn answer<T>(answer: Option<T>) -> Result<Json<T>, StatusCode> {
+    answer.map(Json).ok_or(StatusCode::SERVICE_UNAVAILABLE)
+}
+
+/// Outside a cluster, loopback is open to every user of the machine and to web pages.
+async fn require_holder(State(holder): State<Arc<str>>, request: Request, next: Next) -> Response {
+    match request.headers().get(HOLDER_HEADER).is_some_and(|given| given == &*holder) {
+        true => next.run(request).await,
+        false => StatusCode::FORBIDDEN.into_response(),
+    }
+}
