@@ -165,7 +165,7 @@ fn not_above(path: &str, bound: &str) -> Value {
 }
 
 fn is_quantity(value: &str) -> String {
-    format!("type({value}) in [string, int, double] && isQuantity(string({value}))")
+    format!("type({value}) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string({value}))")
 }
 
 /// CEL for a field that may be missing at any level.
