@@ -55,6 +55,10 @@ impl<K> Object<K> {
         decode("status", self.status.as_deref().map_or("{}", RawValue::get))
     }
 
+    pub fn has_status(&self) -> bool {
+        self.status.is_some()
+    }
+
     pub fn name(&self) -> &str {
         self.metadata.name.as_deref().unwrap_or_default()
     }

@@ -20,7 +20,7 @@ pub struct Summary<S> {
 
 impl<S: PartialEq + Serialize + DeserializeOwned> Summary<S> {
     pub fn of<K>(object: &Object<K>) -> Self {
-        Self { uid: object.uid(), wanted: None, stored: object.status().ok() }
+        Self { uid: object.uid(), wanted: None, stored: object.status().ok().filter(|_| object.has_status()) }
     }
 
     /// Returns whether it needs writing.
