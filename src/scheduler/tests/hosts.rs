@@ -1,0 +1,131 @@
+use super::site::*;
+use crate::model::{
+    constraints::{Constraints, HostPort, HostRule, HostTerm, Protocol, RuleSource, Toleration},
+    host::{Effect, Host, HostGroup, Taint},
+    queue::Queue,
+    resources::Resource,
+    selector::{Labels, Selector},
+    wait::{Misfit, Wait},
+};
+
+fn ssd() -> Labels {
+    [("disk".into(), "ssd".into())].into()
+}
+
+fn on_ssd() -> HostTerm {
+    HostTerm { labels: Selector::equal_to(&ssd()), name: Vec::new() }
+}
+
+fn tainted(name: &str, effect: Effect) -> Host {
+    Host { taints: vec![Taint { key: "gpu".into(), value: "yes".into(), effect }], ..host(name, "cpu=4") }
+}
+
+#[test]
+fn each_kind_of_unfit_host_is_named() {
+    let needs_ssd = Constraints {
+        required: vec![HostRule { source: RuleSource::NodeSelector, terms: vec![on_ssd()] }],
+        ..Constraints::default()
+    };
+    let plain = || task("q", "cpu=1");
+    let cases = [
+        (host("a", "cpu=4"), constrained(plain(), needs_ssd), Misfit::Unmatched(RuleSource::NodeSelector)),
+        (host("a", "cpu=4"), task("q", "cpu=5"), Misfit::TooSmall(Resource::Cpu)),
+        (host("a", "cpu=4"), task("q", "nvidia.com/gpu=1"), Misfit::TooSmall("nvidia.com/gpu".into())),
+        (tainted("a", Effect::NoSchedule), plain(), Misfit::Taint("gpu".into())),
+        (tainted("a", Effect::NoExecute), plain(), Misfit::Taint("gpu".into())),
+        (Host { cordoned: true, ..host("a", "cpu=4") }, plain(), Misfit::Cordoned),
+        (Host { ready: false, ..host("a", "cpu=4") }, plain(), Misfit::NotReady),
+    ];
+    for (host, request, misfit) in cases {
+        assert_eq!(
+            Site::new([host], [queue("q")]).try_to_start(request),
+            Err(Wait::NoHostFits { misfit, worker: false })
+        );
+    }
+}
+
+#[test]
+fn a_toleration_must_match_in_all_that_it_states() {
+    let tolerating = |key: Option<&str>, value: Option<&str>, effect| Toleration {
+        key: key.map(Into::into),
+        value: value.map(Into::into),
+        effect,
+    };
+    let cases = [
+        (tolerating(None, None, None), true),
+        (tolerating(Some("gpu"), Some("yes"), Some(Effect::NoSchedule)), true),
+        (tolerating(Some("gpu"), Some("no"), None), false),
+        (tolerating(Some("gpu"), None, Some(Effect::NoExecute)), false),
+    ];
+    for (toleration, starts) in cases {
+        let request = constrained(
+            task("q", "cpu=1"),
+            Constraints { tolerations: vec![toleration.clone()], ..Constraints::default() },
+        );
+        assert_eq!(
+            Site::new([tainted("a", Effect::NoSchedule)], [queue("q")]).try_to_start(request).is_ok(),
+            starts,
+            "{toleration:?}"
+        );
+    }
+}
+
+#[test]
+fn a_queue_fills_its_preferred_group_first_and_never_leaves_its_groups() {
+    let hosts = [host("old1", "cpu=1"), Host { labels: ssd(), ..host("fast", "cpu=2") }, host("other", "cpu=9")];
+    let host_groups = vec![("old".into(), 0), ("ssd".into(), 2)];
+    let mut site = Site::new(hosts, [Queue { host_groups, ..queue("q") }]);
+    assert_eq!(
+        site.try_to_start(task("q", "cpu=1")),
+        Err(Wait::NoSuchGroup { queue: "q".into(), group: "old".into() })
+    );
+
+    site.scheduler.set_group(group("old", "old[1-9]", &[]));
+    site.scheduler.set_group(HostGroup { selector: Some(Selector::equal_to(&ssd())), ..group("ssd", "none", &[]) });
+    let chosen: Vec<_> = (0..4).map(|_| site.try_to_start(task("q", "cpu=1")).unwrap_or("-".into())).collect();
+    assert_eq!(chosen, ["fast", "fast", "old1", "-"]);
+}
+
+#[test]
+fn soft_wishes_decide_among_hosts_that_fit() {
+    let mut site = Site::new(
+        [tainted("a", Effect::PreferNoSchedule), host("b", "cpu=4"), Host { labels: ssd(), ..host("c", "cpu=4") }],
+        [queue("q")],
+    );
+    let likes_ssd =
+        || constrained(task("q", "cpu=4"), Constraints { preferred: vec![(on_ssd(), 1)], ..Constraints::default() });
+    assert_eq!([(); 3].map(|()| site.try_to_start(likes_ssd()).unwrap()), ["c", "b", "a"]);
+}
+
+#[test]
+fn other_schedulers_pods_count_even_if_they_were_seen_before_their_host() {
+    let mut site = Site::new([], [queue("q")]);
+    let theirs = site.add_others_pod("a", "cpu=6");
+    site.set_host(host("a", "cpu=8"));
+    let job = site.submit(task("q", "cpu=4"));
+    assert_eq!(site.cycle(), []);
+    let explanation = site.scheduler.explain(job).unwrap();
+    assert_eq!(explanation.causes[0].hosts[0].figure.as_deref(), Some("2 of the 4 needed"));
+    site.finish(theirs);
+    assert_eq!(site.cycle(), [job]);
+}
+
+#[test]
+fn a_host_port_is_taken_once_for_each_protocol_and_address() {
+    let mut site = Site::new([host("a", "cpu=9")], [queue("q")]);
+    let mut start = |protocol, address: Option<&str>| {
+        let ports = vec![HostPort { number: 80, protocol, address: address.map(|address| address.parse().unwrap()) }];
+        site.try_to_start(constrained(task("q", "cpu=1"), Constraints { ports, ..Constraints::default() })).err()
+    };
+    assert_eq!(start(Protocol::Tcp, Some("127.0.0.1")), None);
+    assert_eq!(start(Protocol::Tcp, Some("127.0.0.2")), None);
+    assert_eq!(start(Protocol::Tcp, None), Some(Wait::PortsTaken));
+    assert_eq!(start(Protocol::Udp, None), None);
+}
+
+#[test]
+fn a_host_that_turned_a_pod_away_is_the_last_choice_for_a_while() {
+    let mut site = Site::new([host("a", "cpu=64"), host("b", "cpu=2")], [queue("q")]);
+    site.scheduler.distrust(&"a".into(), site.now);
+    assert_eq!([(); 3].map(|()| site.try_to_start(task("q", "cpu=1")).unwrap()), ["b", "b", "a"]);
+}
