@@ -3,11 +3,10 @@
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
-/// kube logs a reply that it cannot decode in full, and a pod's environment may hold secrets.
-const DEFAULT_FILTER: &str = "info,kube_client=off,kube_runtime=error";
-
 pub fn log_as_json() {
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| DEFAULT_FILTER.into());
+    let wanted = std::env::var(EnvFilter::DEFAULT_ENV).unwrap_or("info".into());
+    // kube logs a reply that it cannot decode in full, and a pod's environment may hold secrets.
+    let filter = EnvFilter::new(format!("{wanted},kube_client=off,kube_runtime=error"));
     tracing_subscriber::fmt()
         .json()
         .flatten_event(true)
