@@ -9,7 +9,13 @@ say() {
 }
 
 show() { # CMD...
-  printf '\n$ %s\n' "$*"
+  local word
+  printf '\n$'
+  for word; do
+    [[ $word =~ ^[[:alnum:]_./:=,-]+$ ]] || word=${word@Q}
+    printf ' %s' "$word"
+  done
+  echo
   "$@"
 }
 

@@ -19,6 +19,7 @@ show_priority_order() {
     wait_until "$job has a reason to wait" has "batchjob/$job" .status.phase Pending
   done
   show sluice jobs
+  show sluice queues
   show kubectl uncordon node-1
   kubectl wait --for=condition=Complete batchjobs --all --timeout=180s >/dev/null
 
@@ -54,7 +55,6 @@ show_a_job_explained() {
   cat "$DIR"/load-*.pid | xargs kill
   show kubectl patch hostgroup second --type merge --patch '{"spec":{"loadSched":null}}'
   show kubectl wait --for=condition=Complete batchjob/analysis --timeout=180s
-  show sluice queues
 }
 
 submit() { # NAME QUEUE PRIORITY CPU
