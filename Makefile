@@ -4,7 +4,7 @@ HELM = $$(e2e/cluster tools)/helm
 SCRIPTS = $(shell grep -rlE '^.!/usr/bin/env bash' .ci deploy e2e)
 
 # Flags after `--` reach only the binary, so the dependencies are shared with `cargo build` and `cargo test`.
-BUILD_STATIC = cargo rustc --locked --bin sluice $(1) -- -C target-feature=+crt-static
+BUILD_STATIC = cargo rustc --locked --profile $(1) --bin sluice -- -C target-feature=+crt-static
 
 .PHONY: help test demo lint generate image static tools
 .NOTPARALLEL:
@@ -37,12 +37,12 @@ generate: tools ## Write crds/ from the Rust types, and deploy/ from the chart
 	deploy/render deploy
 
 image: ## Build the release image as target/sluice-image.tar, without Docker (IMAGE=NAME:TAG)
-	$(call BUILD_STATIC,--release)
+	$(call BUILD_STATIC,release)
 	deploy/build-image $(IMAGE) $(TARGET)/release/sluice >$(TARGET)/sluice-image.tar
 
 # A copy, because the next `cargo build` or `cargo test` puts a dynamically linked binary in its place.
 static: ## Build target/static/sluice, an unoptimised binary that runs in an empty image
-	$(call BUILD_STATIC)
+	$(call BUILD_STATIC,dev)
 	install -D $(TARGET)/debug/sluice $(TARGET)/static/sluice
 
 tools: ## Fetch Kubernetes, etcd and Helm; as root, also a container runtime

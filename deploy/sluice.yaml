@@ -35,6 +35,7 @@ rules:
   - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, queues], verbs: [list, watch]}
   - {apiGroups: [sluice.dev], resources: [queues], verbs: [create]}
   - {apiGroups: [sluice.dev], resources: [batchjobs/status, hostgroups/status, queues/status], verbs: [patch]}
+  - {apiGroups: [sluice.dev], resources: [batchjobs/finalizers], verbs: [update]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -57,7 +58,7 @@ metadata:
     app.kubernetes.io/instance: "sluice"
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
-  - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, queues], verbs: [get, list, watch]}
+  - {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -72,6 +73,18 @@ rules:
   - apiGroups: [sluice.dev]
     resources: [batchjobs]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sluice-queues
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: queues
+    app.kubernetes.io/instance: "sluice"
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - {apiGroups: [sluice.dev], resources: [hostgroups, queues], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

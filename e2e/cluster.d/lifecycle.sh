@@ -28,7 +28,8 @@ up() { # NODES
   LAUNCHER=(nsenter --net="/run/netns/$NAME")
   create_credentials "$API_ADDRESS"
   start_etcd
-  start_api_server "$API_ADDRESS" 443 --kubelet-preferred-address-types InternalIP || fail_with_log apiserver
+  start_api_server "$API_ADDRESS" 443 --kubelet-preferred-address-types InternalIP \
+    --enable-admission-plugins OwnerReferencesPermissionEnforcement || fail_with_log apiserver
   start_controllers
   daemon scheduler kube-scheduler --kubeconfig "$KUBECONFIG" --leader-elect=false --secure-port 0
   start_dns

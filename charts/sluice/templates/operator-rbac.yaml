@@ -11,6 +11,8 @@
 - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, queues], verbs: [list, watch]}
 - {apiGroups: [sluice.dev], resources: [queues], verbs: [create]}
 - {apiGroups: [sluice.dev], resources: [batchjobs/status, hostgroups/status, queues/status], verbs: [patch]}
+{{- /* Where owner references are checked, as on OpenShift, a pod that blocks its owner's deletion takes this. */}}
+- {apiGroups: [sluice.dev], resources: [batchjobs/finalizers], verbs: [update]}
 {{- end }}
 
 {{- define "sluice.operatorNamespaceRules" }}

@@ -1,21 +1,24 @@
+{{- define "sluice.userRole" -}}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: sluice-view
+  name: sluice-{{ .component }}
   labels:
-    {{- include "sluice.labels" (dict "root" . "component" "view") | nindent 4 }}
-    rbac.authorization.k8s.io/aggregate-to-view: {{ quote .Values.rbac.aggregate }}
+    {{- include "sluice.labels" . | nindent 4 }}
+    rbac.authorization.k8s.io/aggregate-to-{{ .partOf }}: {{ quote .root.Values.rbac.aggregate }}
+{{- end }}
+
+{{- include "sluice.userRole" (dict "root" . "component" "view" "partOf" "view") }}
 rules:
-  - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, queues], verbs: [get, list, watch]}
+  - {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [get, list, watch]}
 ---
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: sluice-edit
-  labels:
-    {{- include "sluice.labels" (dict "root" . "component" "edit") | nindent 4 }}
-    rbac.authorization.k8s.io/aggregate-to-edit: {{ quote .Values.rbac.aggregate }}
+{{ include "sluice.userRole" (dict "root" . "component" "edit" "partOf" "edit") }}
 rules:
   - apiGroups: [sluice.dev]
     resources: [batchjobs]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+---
+{{- /* A role of its own, so that it can be bound cluster-wide without showing every namespace's jobs. */}}
+{{ include "sluice.userRole" (dict "root" . "component" "queues" "partOf" "view") }}
+rules:
+  - {apiGroups: [sluice.dev], resources: [hostgroups, queues], verbs: [get, list, watch]}
