@@ -261,13 +261,10 @@ impl Controller {
         }
         for decision in decisions {
             match decision {
-                Decision::Place { task, host } => {
-                    self.metrics.placements.inc();
-                    match self.unbound_pod(task) {
-                        Some(pod) => self.book_pod(pod, host),
-                        None => self.book_slot(task, host),
-                    }
-                }
+                Decision::Place { task, host } => match self.unbound_pod(task) {
+                    Some(pod) => self.book_pod(pod, host),
+                    None => self.book_slot(task, host),
+                },
                 Decision::Wait { task, wait } => match self.unbound_pod(task) {
                     Some(pod) => self.show_pod_wait(pod, wait),
                     None => self.show_slot_wait(task, wait),

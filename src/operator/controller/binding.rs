@@ -181,9 +181,9 @@ impl Controller {
             "target": {"kind": "Node", "name": booking.host},
         });
         tracing::info!(namespace = %pod.facts.namespace, pod = pod.facts.name, queue = %terms.queue, host = %booking.host, "binding");
-        let client = self.client.clone();
+        let (client, placements) = (self.client.clone(), self.metrics.placements.clone());
         let refusal = async move {
-            match client.post(&path, &binding).await {
+            match client.post(&path, &binding).await.inspect(|()| placements.inc()) {
                 // It is bound already, or on its way out. The watch will say which.
                 Err(failure) if failure.has_code(409) || failure.has_code(404) => Ok(None),
                 Err(Failure::Refused(status)) => Ok(Some(status.message)),

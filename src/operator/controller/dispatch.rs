@@ -114,6 +114,7 @@ impl Controller {
         tracing::info!(namespace = %job.namespace, job = job.name, id, pod = job.pod_name(task.part), host, "dispatching");
         let (client, pods, ticket) =
             (self.client.clone(), Path::all::<Pod>(Some(job.namespace.as_str())), plan.ticket.clone());
+        let bound = slot.host.is_some();
         self.slot_mut(task)?.stage = Stage::Booked { sent: true };
         let outcome = async move {
             match client.create::<Pod>(&pods, &pod).await {
@@ -122,7 +123,12 @@ impl Controller {
                 answered => Ok(answered),
             }
         };
-        request(outcome, move |controller, outcome| controller.on_created(task, &ticket, sent_before, outcome))
+        request(outcome, move |controller, outcome| {
+            if bound && outcome.is_ok() {
+                controller.metrics.placements.inc();
+            }
+            controller.on_created(task, &ticket, sent_before, outcome);
+        })
     }
 
     fn on_created(&mut self, task: TaskId, ticket: &Ticket, sent_before: bool, outcome: Result<Object<Pod>, Failure>) {
