@@ -13,7 +13,7 @@ use super::{
 use crate::{
     api::{batch_job::BatchJob, object::Object, pod::PodFacts, query::WHY_PATH},
     model::{
-        names::QueueName,
+        names::{HostName, QueueName},
         reason::Phase,
         report::{Explanation, HostCause, Overrun},
         task::{JobId, Uid},
@@ -43,6 +43,7 @@ struct Answer {
     id: Option<JobId>,
     queue: Option<QueueName>,
     phase: Option<Phase>,
+    hosts: Vec<HostName>,
     reason: Option<String>,
     message: Option<String>,
     exit_code: Option<i32>,
@@ -96,6 +97,7 @@ async fn about_job(client: &Client, namespace: &str, name_or_id: &str) -> anyhow
         id: status.id,
         queue: status.queue,
         phase: status.phase,
+        hosts: status.pods.into_iter().filter_map(|pod| pod.host).collect(),
         reason: status.reason.map(|reason| reason.to_string()),
         message: status.message,
         exit_code: status.exit_code,
@@ -135,6 +137,9 @@ fn text(answer: &Answer) -> String {
     headline.extend(answer.id.map(|id| format!(" (job {id})")));
     headline.extend(answer.phase.map(|phase| format!(" is {phase}")));
     headline.extend(answer.queue.as_ref().map(|queue| format!(" in queue {queue}")));
+    if !answer.hosts.is_empty() {
+        headline += &format!(", on {}", answer.hosts.iter().map(HostName::as_str).collect::<Vec<_>>().join(" and "));
+    }
     headline.extend(answer.exit_code.map(|code| format!(", with exit code {code}")));
     let reason: Vec<_> = answer.reason.iter().chain(&answer.message).map(|part| printable(part)).collect();
     let mut sections = vec![match (reason.is_empty(), answer.phase) {
