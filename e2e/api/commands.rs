@@ -55,7 +55,7 @@ fn commands_show_queues_hosts_and_jobs_and_explain_each_wait() {
     let jobs = table(&["jobs"]);
     assert_mentions(row(&jobs, "runs"), &["Running", "batch", "filled"]);
     assert_mentions(row(&jobs, "capped"), &[&id, "Pending", "QueueLimit"]);
-    assert_mentions(row(&table(&["jobs", "-A"]), "crowded"), &["team", "HostsBusy"]);
+    assert_mentions(row(&table(&["jobs", "-A"]), "team/crowded"), &["HostsBusy"]);
     for (scope, count) in [(&["jobs"][..], 2), (&["jobs", "-n", "team"], 1), (&["jobs", "-A"], 3)] {
         assert_eq!(cli.json(scope).as_array().unwrap().len(), count, "{scope:?}");
     }

@@ -78,10 +78,7 @@ fn a_bad_manifest_is_refused_with_its_field_named_or_else_rejected() {
         (job(&"n".repeat(64)).into(), &["name", "63"]),
     ];
     for (manifest, words) in refused {
-        let attempt = || cluster.kubectl.run_with_input(&["create", "--dry-run=server", "-f-"], &manifest.to_string());
-        // Admission policies come into force a moment after they are stored.
-        let outcome = wait::until(&format!("{manifest} is refused"), attempt, |outcome| !outcome.succeeded());
-        assert_mentions(outcome.refusal(), words);
+        assert_mentions(cluster.kubectl.refusal_of(manifest), words);
     }
 
     let _operator = cluster.start_operator(&[]);

@@ -35,7 +35,7 @@ fn of_two_hundred_small_masters_exactly_forty_run() {
 
     cluster.kubelet.finish(&masters[0], 0);
     cluster.await_jobs_with_reason("AMLimit", 159);
-    assert_eq!(cluster.live_pods().len(), 40);
+    wait::until_eq("the number of masters", || cluster.live_pods().len(), 40);
 }
 
 #[test]

@@ -22,14 +22,6 @@ fn grant(cluster: &Cluster, user: &str, resources: &str) -> Kubectl {
     kubectl
 }
 
-/// Admission policies come into force a moment after they are stored, so this asks until it is refused.
-#[track_caller]
-fn refusal_of(kubectl: &Kubectl, manifest: impl Into<Value>) -> String {
-    let manifest = manifest.into().to_string();
-    let attempt = || kubectl.run_with_input(&["create", "--dry-run=server", "-f-"], &manifest);
-    wait::until(&format!("{manifest} is refused"), attempt, |outcome| !outcome.succeeded()).refusal()
-}
-
 #[test]
 fn a_job_belongs_to_its_caller_and_a_template_takes_the_right_to_create_pods() {
     let cluster = Cluster::start();
@@ -37,7 +29,7 @@ fn a_job_belongs_to_its_caller_and_a_template_takes_the_right_to_create_pods() {
     let carol = grant(&cluster, "carol", "batchjobs");
     let owned = |name, user| job(name).spec(json!({"user": user}));
 
-    assert_mentions(refusal_of(&alice, owned("forged", "bob")), &["spec.user"]);
+    assert_mentions(alice.refusal_of(owned("forged", "bob")), &["spec.user"]);
     bob.apply(owned("bobs", "bob"));
     alice.apply(job("unowned"));
     for user in [&alice, &bob] {
@@ -66,7 +58,7 @@ fn a_job_belongs_to_its_caller_and_a_template_takes_the_right_to_create_pods() {
         attempt().pod_spec(json!({"priorityClassName": "system-node-critical"})),
         attempt().pod_spec(json!({"tolerations": [{"operator": "Exists"}]})),
     ] {
-        assert_mentions(refusal_of(&carol, template), &["create pods"]);
+        assert_mentions(carol.refusal_of(template), &["create pods"]);
     }
 
     // Editing a held job is writing a template too, and gives no chance to change its owner.
@@ -98,7 +90,7 @@ fn the_operator_starts_nothing_without_its_policies_or_against_pod_security() {
     cluster.await_pod("unchecked");
 
     let privileged = json!({"securityContext": {"privileged": true}});
-    assert_mentions(refusal_of(&cluster.kubectl, pod("privileged").container(privileged.clone())), &["PodSecurity"]);
+    assert_mentions(cluster.kubectl.refusal_of(pod("privileged").container(privileged.clone())), &["PodSecurity"]);
     cluster.api.create(job("privileged").container(privileged));
     assert_mentions(cluster.await_waiting("privileged", "PodRefused"), &["PodSecurity"]);
 

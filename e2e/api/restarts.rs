@@ -94,7 +94,10 @@ fn stored_jobs_that_cannot_be_decoded_disturb_no_others() {
 
     // As if another version of the CRD had stored them.
     let anything = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
-    let loosen = json!([{"op": "replace", "path": "/spec/versions/0/schema/openAPIV3Schema", "value": anything}]);
+    let loosen = json!([
+        {"op": "replace", "path": "/spec/versions/0/schema/openAPIV3Schema", "value": anything},
+        {"op": "remove", "path": "/spec/versions/0/selectableFields"},
+    ]);
     cluster.kubectl.run(&["patch", "crd/batchjobs.sluice.dev", "--type=json", "--patch", &loosen.to_string()]).output();
     let malformed = job("malformed").spec(json!({"priority": "urgent"}));
     wait::until("the schema is loose", || cluster.kubectl.try_apply(malformed.clone()), |outcome| outcome.succeeded())

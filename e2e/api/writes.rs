@@ -27,6 +27,7 @@ fn a_backlog_causes_no_writes_while_loads_drift_when_a_useless_node_joins_or_aft
         cluster.api.create(job(&format!("waiting-{number}")).cpu("4"));
         cluster.api.create(job(&format!("oversized-{number}")).cpu("100"));
     }
+    cluster.await_jobs_with_reason("HostsBusy", 50);
     cluster.await_jobs_with_reason("NoHostFits", 50);
     cluster.api.await_status(Kind::Queue, "normal", json!({"pending": 100, "running": 1}));
     cluster.api.await_status(Kind::HostGroup, "watched", json!({"open": 1, "closedHosts": [{"tainted": true}]}));
@@ -49,9 +50,12 @@ fn a_backlog_causes_no_writes_while_loads_drift_when_a_useless_node_joins_or_aft
     assert_eq!(cluster.proxy.requests_since(settled, job_writes), []);
 
     operator.stop();
+    // The first sample comes only after the watches are in sync.
+    closed.fall_silent();
     let _operator = cluster.start_operator(&flags);
+    closed.resume();
     closed.await_scraped();
     cluster.proxy.await_lease_period();
-    assert_eq!(cluster.proxy.requests_since(settled, job_writes), []);
+    assert_eq!(cluster.proxy.requests_since(settled, job_writes).first(), None);
     assert_eq!(cluster.proxy.requests_since(settled, Traffic::Update("nodes")), []);
 }

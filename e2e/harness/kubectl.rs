@@ -66,6 +66,14 @@ impl Kubectl {
         self.try_apply(manifest).output();
     }
 
+    /// Why the server refuses to create `manifest`. A new admission policy takes a moment, so this asks until it does.
+    #[track_caller]
+    pub fn refusal_of(&self, manifest: impl Into<Value>) -> String {
+        let manifest = manifest.into().to_string();
+        let attempt = || self.run_with_input(&["create", "--dry-run=server", "-f", "-"], &manifest);
+        wait::until(&format!("{manifest} is refused"), attempt, |outcome| !outcome.succeeded()).refusal()
+    }
+
     /// Sends a JSON merge patch to `object`, which is written `KIND/NAME`.
     pub fn try_patch(&self, object: &str, patch: Value) -> Outcome {
         self.run(&["patch", object, "--type=merge", "--patch", &patch.to_string()])

@@ -30,11 +30,11 @@ impl Daemon {
         fs::read_to_string(&self.log).unwrap()
     }
 
-    /// The fields of the first log entry with that message.
+    /// The first log entry with that message.
     pub fn logged(&self, message: &str) -> Option<Value> {
         let log = self.log();
-        let entries = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-        entries.map(|entry| entry.get("fields").unwrap_or(&entry).clone()).find(|fields| fields["message"] == message)
+        let mut entries = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        entries.find(|entry| entry["message"] == message)
     }
 
     #[track_caller]

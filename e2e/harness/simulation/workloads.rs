@@ -1,5 +1,7 @@
 //! Following jobs, and other people's pods, through a cluster.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::{Cluster, Kind, api::split, is_live, text};
@@ -81,7 +83,7 @@ impl Cluster {
     #[track_caller]
     pub fn await_jobs_with_reason(&self, reason: &str, count: usize) {
         let observe = || {
-            let mut tally = std::collections::BTreeMap::<String, usize>::new();
+            let mut tally = BTreeMap::<String, usize>::new();
             for job in self.api.list(Kind::BatchJob) {
                 *tally.entry(job["status"]["reason"].as_str().unwrap_or("none").into()).or_default() += 1;
             }
