@@ -1,5 +1,7 @@
 //! The custom resources, and the one conversion from API objects to the model.
 
+#![expect(clippy::duplicated_attributes, reason = "it mistakes print columns of one type for duplicates")]
+
 pub mod batch_job;
 pub mod host_group;
 pub mod keys;

@@ -58,6 +58,9 @@ use crate::{
 /// How often load expires, and the status of queues and host groups is brought up to date.
 const TICK: Duration = Duration::from_millis(500);
 
+/// How long a new leader waits for the agents before it stores that load is unknown.
+const FIRST_SAMPLES_WITHIN: Duration = Duration::from_secs(5);
+
 pub struct Settings {
     pub start_timeout: Duration,
     pub load_interval: Duration,
@@ -89,6 +92,8 @@ pub struct Controller {
     namespaces: Namespaces,
     policies: Policies,
     scrapers: HashMap<Uid, Scraper>,
+    /// Hosts whose agents have not answered since the operator started.
+    unheard: HashSet<HostName>,
 
     ids: Ids,
     /// Jobs and pods that wait for an id, in order of arrival.
@@ -136,6 +141,7 @@ impl Controller {
             namespaces: Namespaces::default(),
             policies: Policies::default(),
             scrapers: HashMap::new(),
+            unheard: HashSet::new(),
             ids: Ids::default(),
             unnumbered: VecDeque::new(),
             admissions: Admissions::default(),
@@ -180,6 +186,9 @@ impl Controller {
             self.unnumbered = unnumbered;
             self.queues.sort_by_age();
             self.check_policies();
+            if !self.unheard.is_empty() {
+                self.outbox.hold_routine_until(self.now + FIRST_SAMPLES_WITHIN);
+            }
         }
     }
 
@@ -240,7 +249,7 @@ impl Controller {
                 }
             }
         }
-        if tick && std::mem::take(&mut self.summaries_outdated) {
+        if tick && !self.outbox.holds_routine(self.now) && std::mem::take(&mut self.summaries_outdated) {
             self.publish_queues();
             self.publish_groups();
         }

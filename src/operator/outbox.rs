@@ -50,6 +50,7 @@ pub struct Outbox<C> {
     retries: Timers<C>,
     budget_spent_until: Time,
     last_dispatch: Time,
+    routine_held_until: Time,
     hurrying: bool,
 }
 
@@ -70,6 +71,7 @@ impl<C> Default for Outbox<C> {
             retries: Timers::default(),
             budget_spent_until: Time::default(),
             last_dispatch: Time::default(),
+            routine_held_until: Time::default(),
             hurrying: false,
         }
     }
@@ -134,6 +136,14 @@ impl<C: Clone + Ord + Hash> Outbox<C> {
         }
     }
 
+    pub fn hold_routine_until(&mut self, time: Time) {
+        self.routine_held_until = time;
+    }
+
+    pub fn holds_routine(&self, now: Time) -> bool {
+        now < self.routine_held_until
+    }
+
     /// Lifts the budget, to write out what is left before a shutdown.
     pub fn hurry(&mut self) {
         self.hurrying = true;
@@ -155,7 +165,7 @@ impl<C: Clone + Ord + Hash> Outbox<C> {
             return Some(*queued);
         }
         let affordable = Time(self.budget_spent_until.0 - BURST.as_millis() as i64);
-        Some((*queued + LINGER).max(affordable))
+        Some((*queued + LINGER).max(affordable).max(self.routine_held_until))
     }
 }
 

@@ -30,6 +30,8 @@ pub struct Publication {
     /// Counts the changes to `status`.
     revision: u64,
     stored_revision: u64,
+    /// What the API server has, if that is known and not `status`.
+    stored: Option<Box<BatchJobStatus>>,
     /// What is to become of pods, each once a revision is stored.
     fates: Vec<(Uid, Fate, u64)>,
     pub counted: Option<Standing>,
@@ -37,7 +39,7 @@ pub struct Publication {
 
 impl Publication {
     pub fn stored(status: BatchJobStatus) -> Self {
-        Self { status, revision: 0, stored_revision: 0, fates: Vec::new(), counted: None }
+        Self { status, revision: 0, stored_revision: 0, stored: None, fates: Vec::new(), counted: None }
     }
 }
 
@@ -48,7 +50,14 @@ impl Controller {
         let Some(Job { publication, .. }) = self.jobs.get_mut(&uid).map(|job| &mut **job) else { return };
         let phase = status.phase.unwrap_or_default();
         if status != publication.status {
-            (publication.status, publication.revision) = (status, publication.revision + 1);
+            let old = std::mem::replace(&mut publication.status, status);
+            if publication.revision == publication.stored_revision {
+                publication.stored = Some(Box::new(old));
+            }
+            publication.revision += 1;
+            if publication.stored.take_if(|stored| **stored == publication.status).is_some() {
+                publication.stored_revision = publication.revision;
+            }
         }
         let standing = Standing { queue: publication.status.queue.clone(), phase, reason: publication.status.reason };
         self.tally.shift(&mut publication.counted, Some(standing));
@@ -72,12 +81,13 @@ impl Controller {
         }
     }
 
-    pub(super) fn write_job_status(&self, uid: Uid) -> Option<Request> {
+    pub(super) fn write_job_status(&mut self, uid: Uid) -> Option<Request> {
         let job = self
             .jobs
-            .get(&uid)
+            .get_mut(&uid)
             .filter(|job| !job.deleted && job.publication.revision != job.publication.stored_revision)?;
         let (client, path) = (self.client.clone(), Path::of::<BatchJob>(Some(job.namespace.as_str()), &job.name));
+        job.publication.stored = None;
         let (status, revision) = (json!(job.publication.status), job.publication.revision);
         request(async move { client.set_status(&path, uid, status).await }, move |controller, ()| {
             controller.jobs.entry(uid).and_modify(|job| job.publication.stored_revision = revision);

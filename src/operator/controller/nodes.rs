@@ -55,6 +55,9 @@ impl Controller {
     pub fn on_sample(&mut self, host: &HostName, sample: Sample) {
         self.summaries_outdated = true;
         self.scheduler.record_load(host, sample.load, self.now);
+        if self.nodes.contains_key(host) && self.unheard.remove(host) && self.unheard.is_empty() {
+            self.outbox.hold_routine_until(self.now);
+        }
         if let (Some(clock), Some(entry)) = (sample.clock, self.nodes.get_mut(host)) {
             entry.has_agent = true;
             self.scheduler.record_skew(host, clock.seconds_ahead_of(self.now));

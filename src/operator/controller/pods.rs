@@ -128,6 +128,7 @@ impl Controller {
         match pod.agent.filter(|_| ours).zip(pod.host.clone()) {
             Some((address, _)) if self.scrapers.get(&pod.uid).is_some_and(|scraper| scraper.address == address) => {}
             Some((address, host)) => {
+                self.unheard.extend((self.unsynced_watches > 0).then(|| host.clone()));
                 self.scrapers
                     .insert(pod.uid, Scraper::start(host, address, self.settings.load_interval, self.handle.clone()));
             }
