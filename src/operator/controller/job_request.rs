@@ -73,7 +73,8 @@ impl Controller {
         };
         let task = job.task(job.slots[at].part);
         match self.demand(job, at) {
-            Ok((demand, sized)) => {
+            Ok(None) => {}
+            Ok(Some((demand, sized))) => {
                 let request =
                     task::Request { demand: demand.clone(), priority: job.priority(), arrival: job.arrival() };
                 let slot = &mut job.slots[at];
@@ -100,7 +101,7 @@ impl Controller {
         }
     }
 
-    fn demand(&mut self, job: &mut Job, at: usize) -> Result<(Demand, Sized), Refusal> {
+    fn demand(&mut self, job: &mut Job, at: usize) -> Result<Option<(Demand, Sized)>, Refusal> {
         let spec = job.spec.as_ref().map_err(Clone::clone)?;
         let queue = self.queues.resolve(job.queue.as_ref().or(spec.queue.as_ref()))?;
         let new = job.queue.replace(queue.name.clone()).is_none();
@@ -125,7 +126,7 @@ impl Controller {
             return Err(Wait::TurnedAway(turned_away.cause.clone()).into());
         }
 
-        let mut sized = self.size(job, at)?.ok_or(Wait::NoDefaultQueue)?;
+        let Some(mut sized) = self.size(job, at)? else { return Ok(None) };
         let role = match job.slots[at].part {
             Part::Main => Role::Task,
             Part::Master => {
@@ -134,7 +135,7 @@ impl Controller {
                 Role::Master { worker: worker.map(|worker| worker.shape) }
             }
         };
-        Ok((Demand { queue: queue.name.clone(), shape: sized.shape.clone(), role }, sized))
+        Ok(Some((Demand { queue: queue.name.clone(), shape: sized.shape.clone(), role }, sized)))
     }
 
     fn plan(&mut self, job: &Job, slot: &Slot, queue: &Queue) -> Result<Result<Plan, Excess>, Invalid> {
