@@ -129,7 +129,7 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: oldObject.spec.?schedulerName.orValue('') == 'sluice'
+  - expression: 'oldObject == null ? object.metadata.?annotations[?''sluice.dev/charge''].hasValue() : object.metadata.?annotations[?''sluice.dev/charge''] != oldObject.metadata.?annotations[?''sluice.dev/charge'']'
     name: applies
   matchConstraints:
     resourceRules:
@@ -138,12 +138,16 @@ spec:
       apiVersions:
       - v1
       operations:
+      - CREATE
       - UPDATE
       resources:
       - pods
   validations:
-  - expression: object.metadata.?annotations[?'sluice.dev/charge'] == oldObject.metadata.?annotations[?'sluice.dev/charge']
+  - expression: oldObject == null
     message: the annotation sluice.dev/charge records what the pod is charged to, and cannot be changed
+    reason: Forbidden
+  - expression: authorizer.group('').resource('pods').subresource('binding').namespace(request.namespace).check('create').allowed()
+    message: the annotation sluice.dev/charge is Sluice's to set
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1

@@ -19,7 +19,7 @@ mod tests;
 mod topology;
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     time::Duration,
 };
 
@@ -81,6 +81,8 @@ pub struct Scheduler {
     topology: Topology,
     backlog: Backlog,
     occupants: HashMap<TaskId, Occupant>,
+    /// Hosts that have lost a pod since the last cycle.
+    freed: HashSet<HostName>,
     taints_outdated: bool,
     next_load_expiry: Option<Time>,
 }
@@ -202,6 +204,7 @@ impl Scheduler {
             None => self.topology.forget_room(),
         }
         self.backlog.wake(Change::Room);
+        self.freed.insert(occupant.host.clone());
         Some(occupant)
     }
 }

@@ -144,3 +144,36 @@ fn a_job_that_the_kubelet_turns_away_waits_under_its_own_id_until_there_is_room(
     let statuses = cluster.proxy.requests(Traffic::Update("batchjobs/status"));
     assert!(!statuses.iter().any(|write| write.body.contains("Exited")), "{statuses:#?}");
 }
+
+#[test]
+fn an_orphaned_pod_goes_on_but_keeps_its_run_limit() {
+    let cluster = Cluster::start();
+    cluster.add_node("node", 1);
+    let _operator = cluster.start_operator(&[]);
+    cluster.api.create(job("parent").spec(json!({"runLimit": "1s"})));
+    let pod = cluster.await_pod("parent");
+    cluster.kubectl.run(&["delete", "batchjob/parent", "--cascade=orphan", "--wait=false"]).output();
+    cluster.api.until(Kind::Pod, &name_of(&pod), "is let go", |pod| pod["metadata"]["finalizers"].is_null());
+
+    cluster.kubelet.start(&pod);
+    let stopped = cluster
+        .api
+        .until(Kind::Pod, &name_of(&pod), "has a deadline", |pod| pod["spec"]["activeDeadlineSeconds"].is_u64());
+    assert!(stopped["metadata"]["deletionTimestamp"].is_null());
+}
+
+#[test]
+fn jobs_that_are_all_refused_for_one_cause_share_their_dry_runs() {
+    let cluster = Cluster::start();
+    cluster.add_node("node", 100);
+    for number in 0..60 {
+        cluster.api.create(job(&format!("job-{number}")).pod_spec(json!({"serviceAccountName": "missing"})));
+    }
+    let _operator = cluster.start_operator(&[]);
+    cluster.await_jobs_with_reason("PodRefused", 60);
+    let dry_runs = cluster.proxy.requests(Traffic::DryRun("pods")).len();
+    assert!(dry_runs < 60, "{dry_runs} dry runs");
+
+    cluster.kubectl.run(&["create", "serviceaccount", "missing"]).output();
+    cluster.await_jobs_with_reason("Starting", 60);
+}

@@ -48,6 +48,9 @@ fn a_job_belongs_to_its_caller_and_a_template_takes_the_right_to_create_pods() {
         allowed.run(&["delete", "--dry-run=server", "batchjob/bobs"]).output();
     }
 
+    let charged = json!({"annotations": {"sluice.dev/charge": r#"{"queue": "normal", "defaults": {"cpu": "1000"}}"#}});
+    assert_mentions(alice.refusal_of(pod("forged").metadata(charged)), &["sluice.dev/charge"]);
+
     let attempt = || job("attempt");
     for template in [
         attempt(),

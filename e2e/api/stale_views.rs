@@ -80,3 +80,23 @@ fn a_job_runs_once_when_its_pod_is_deleted_behind_the_operators_back() {
     cluster.await_operator_caught_up();
     assert_eq!(cluster.proxy.requests(Traffic::Create("pods")).len(), 4, "pods created for four jobs");
 }
+
+#[test]
+fn a_released_job_gets_no_pod_while_its_stored_status_still_says_held() {
+    let cluster = Cluster::start();
+    cluster.add_node("node", 8);
+    let _operator = cluster.start_operator(&["--start-timeout=1s"]);
+    cluster.api.create(job("typo"));
+    let stuck = cluster.await_pod("typo");
+    cluster.kubelet.stall(&stuck, "InvalidImageName", "no such image");
+    cluster.kubelet.confirm_deletion(&stuck);
+    cluster.api.await_gone(Kind::Pod, &name_of(&stuck));
+
+    cluster.proxy.hold(Traffic::Update("batchjobs/status"));
+    cluster.api.patch_spec(Kind::BatchJob, "typo", json!({"priority": 60}));
+    cluster.api.create(job("later"));
+    cluster.await_pod("later");
+    assert_eq!(cluster.live_pods().len(), 1, "a new leader would take its pod for a leftover, and run it again");
+    cluster.proxy.release(Traffic::Update("batchjobs/status"));
+    cluster.complete("typo");
+}

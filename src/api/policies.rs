@@ -83,15 +83,27 @@ fn ownership() -> [Value; 2] {
     policy(OWNERSHIP, ours(&["batchjobs"], &["UPDATE", "DELETE"]), someone_elses, vec![is_administrator])
 }
 
+/// The operator believes what this annotation says, so only a scheduler may write it.
 fn charges() -> [Value; 2] {
     let charge = |object: &str| format!("{object}.metadata.?annotations[?'{CHARGE_ANNOTATION}']");
-    let pods = json!({"apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"], "operations": ["UPDATE"]});
-    let unchanged = forbid(
-        &format!("{} == {}", charge("object"), charge("oldObject")),
-        &format!("the annotation {CHARGE_ANNOTATION} records what the pod is charged to, and cannot be changed"),
+    let pods =
+        json!({"apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"], "operations": ["CREATE", "UPDATE"]});
+    let checks = vec![
+        forbid(
+            "oldObject == null",
+            &format!("the annotation {CHARGE_ANNOTATION} records what the pod is charged to, and cannot be changed"),
+        ),
+        forbid(
+            "authorizer.group('').resource('pods').subresource('binding').namespace(request.namespace).check('create').allowed()",
+            &format!("the annotation {CHARGE_ANNOTATION} is Sluice's to set"),
+        ),
+    ];
+    let written = format!(
+        "oldObject == null ? {new}.hasValue() : {new} != {old}",
+        new = charge("object"),
+        old = charge("oldObject")
     );
-    let ours = format!("oldObject.spec.?schedulerName.orValue('') == '{SCHEDULER_NAME}'");
-    policy(CHARGES, pods, &ours, vec![unchanged])
+    policy(CHARGES, pods, &written, checks)
 }
 
 /// A CRD's own rules cannot see quantities, which have no type.

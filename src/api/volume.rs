@@ -3,7 +3,8 @@
 use std::{collections::HashMap, sync::Arc};
 
 use k8s_openapi::api::core::v1::{
-    PersistentVolume, PersistentVolumeClaim, PersistentVolumeClaimSpec, PersistentVolumeClaimStatus, VolumeNodeAffinity,
+    ObjectReference, PersistentVolume, PersistentVolumeClaim, PersistentVolumeClaimSpec, PersistentVolumeClaimStatus,
+    VolumeNodeAffinity,
 };
 use serde::Deserialize;
 
@@ -35,6 +36,7 @@ struct Claim {
 #[serde(rename_all = "camelCase")]
 struct VolumeSpec {
     node_affinity: Option<VolumeNodeAffinity>,
+    claim_ref: Option<ObjectReference>,
 }
 
 impl Volumes {
@@ -55,7 +57,8 @@ impl Volumes {
         self.claims.remove(&(namespace, name.into()));
     }
 
-    pub fn set_volume(&mut self, volume: &Object<PersistentVolume>) {
+    /// Returns the claim that the volume belongs to.
+    pub fn set_volume(&mut self, volume: &Object<PersistentVolume>) -> Option<(Namespace, ClaimName)> {
         let spec: VolumeSpec = volume.spec().unwrap_or_default();
         let by_affinity =
             spec.node_affinity.and_then(|affinity| affinity.required).map(|required| host_terms(&required));
@@ -64,6 +67,8 @@ impl Volumes {
         let labels = Selector(PLACE_LABELS.into_iter().filter_map(place).collect());
         let by_labels = (!labels.0.is_empty()).then(|| vec![HostTerm { labels, name: Vec::new() }]);
         self.reach.insert(volume.name().into(), by_affinity.or(by_labels));
+        let claim = spec.claim_ref?;
+        Some((claim.namespace?.as_str().into(), claim.name?.as_str().into()))
     }
 
     pub fn remove_volume(&mut self, name: &str) {

@@ -100,8 +100,6 @@ pub struct Controller {
     unnumbered: VecDeque<Subject>,
     admissions: Admissions,
     tally: Tally,
-    /// Jobs and pods to look at again when a claim or volume changes.
-    volume_users: HashSet<Subject>,
 
     dirty_pods: IndexSet<Uid>,
     dirty_jobs: IndexSet<Uid>,
@@ -146,7 +144,6 @@ impl Controller {
             unnumbered: VecDeque::new(),
             admissions: Admissions::default(),
             tally: Tally::default(),
-            volume_users: HashSet::new(),
             dirty_pods: IndexSet::new(),
             dirty_jobs: IndexSet::new(),
             unpublished: IndexSet::new(),

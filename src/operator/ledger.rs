@@ -11,6 +11,8 @@ use crate::{api::queue::Queue, model::task::JobId};
 const NAME: &str = "sluice-state";
 const NEXT_ID: &str = "nextId";
 const BLOCK: u64 = 1000;
+/// The largest integer that every JSON reader holds exactly.
+const LARGEST: u64 = 1 << 53;
 
 #[derive(Default)]
 pub struct Ids {
@@ -25,7 +27,10 @@ impl Ids {
     }
 
     pub fn note(&mut self, id: JobId) {
-        self.highest = self.highest.max(id.0);
+        // No ledger ever came near this, and believing it would use up every id.
+        if id.0 < LARGEST / 2 {
+            self.highest = self.highest.max(id.0);
+        }
     }
 
     pub fn running_low(&self) -> bool {
@@ -51,7 +56,10 @@ impl Ids {
             let next = stored.as_ref().and_then(|ledger| ledger.data.as_ref()?.get(NEXT_ID)).map(|next| next.parse());
             let next = next.transpose().map_err(|error| unknown(format!("{NEXT_ID} in ConfigMap {NAME}: {error}")))?;
             let start = floor.max(next.unwrap_or(0));
-            let block = start..start.saturating_add(BLOCK.max(waiting as u64));
+            if start > LARGEST {
+                return Err(unknown(format!("{NEXT_ID} in ConfigMap {NAME} is above {LARGEST}")));
+            }
+            let block = start..start + BLOCK.max(waiting as u64);
 
             let first_run = stored.is_none();
             let mut ledger = stored.unwrap_or_default();

@@ -8,6 +8,7 @@ use std::{
 
 use super::Decision;
 use crate::model::{
+    resources::Resources,
     task::{Arrival, Demand, Request, TaskId},
     wait::Wait,
 };
@@ -95,11 +96,17 @@ impl Backlog {
     }
 
     /// The first task of each bucket that has been joined or woken since the last call.
-    pub fn take_awake(&mut self) -> Vec<Turn> {
+    /// One that found every host full sleeps on unless `fits_freed_room` says that its pod now has a chance.
+    pub fn take_awake(&mut self, fits_freed_room: impl Fn(&Resources) -> bool) -> Vec<Turn> {
         let mut heads: Vec<_> =
             std::mem::take(&mut self.joined).iter().filter_map(|demand| self.head(demand)).collect();
         if let Some(change) = self.change.take() {
-            let woken = |bucket: &&Bucket| bucket.refusal.as_ref().is_none_or(|refusal| refusal.until <= change);
+            let woken = |bucket: &&Bucket| match &bucket.refusal {
+                Some(Refusal { wait: Wait::HostsFull(requests), until: Change::Room }) if change == Change::Room => {
+                    fits_freed_room(requests)
+                }
+                refusal => refusal.as_ref().is_none_or(|refusal| refusal.until <= change),
+            };
             heads.extend(self.buckets.values().filter(woken).filter_map(|bucket| bucket.turns.first()));
         }
         heads.sort_unstable();

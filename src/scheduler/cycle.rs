@@ -20,8 +20,9 @@ impl Scheduler {
         self.expire_load();
         let mut decisions = self.retaint();
 
-        let mut line: BTreeSet<_> =
-            self.backlog.take_awake().into_iter().map(|turn| self.place_in_line(turn)).collect();
+        let freed: Vec<_> = self.freed.drain().filter_map(|host| self.hosts.get(&host)).collect();
+        let awake = self.backlog.take_awake(|requests| freed.iter().any(|host| requests.beyond(&host.free).is_none()));
+        let mut line: BTreeSet<_> = awake.into_iter().map(|turn| self.place_in_line(turn)).collect();
         while let Some((_, turn)) = line.pop_first() {
             let Some(demand) = self.backlog.demand(turn.task).cloned() else { continue };
             match self.choose_host(&demand) {

@@ -173,8 +173,12 @@ impl ContainerStatus {
     }
 
     /// The kubelet marks the containers of a pod that was stopped early as terminated, though they never started.
+    /// One that it lost track of while it ran has an earlier state as well.
     fn has_run(&self) -> bool {
-        self.state.running.is_some() || self.ends().any(|end| end.reason.as_deref() != Some("ContainerStatusUnknown"))
+        let known = |end: &ContainerStateTerminated| end.reason.as_deref() != Some("ContainerStatusUnknown");
+        self.state.running.is_some()
+            || self.last_state.terminated.is_some()
+            || self.state.terminated.as_ref().is_some_and(known)
     }
 
     fn started(&self) -> Option<Time> {
@@ -210,7 +214,12 @@ mod tests {
         let deleted = "deletionTimestamp: '2027-01-01T00:01:00Z', deletionGracePeriodSeconds: 0";
         let killed_sidecar = "initContainerStatuses: [{name: side, state: {terminated: {exitCode: 137}}}]";
         let drained = "conditions: [{type: DisruptionTarget, status: 'True', reason: EvictionByEvictionAPI}]";
+        let unknown = "{terminated: {exitCode: 137, reason: ContainerStatusUnknown}}";
+        let evicted_unseen = format!(
+            "{{phase: Failed, reason: Evicted, containerStatuses: [{{state: {unknown}, lastState: {unknown}}}]}}"
+        );
         let cases = [
+            ("", evicted_unseen, Reason::Evicted, Some(137)),
             ("", ended("Succeeded", "{exitCode: 0}", killed_sidecar), Reason::Completed, Some(0)),
             (deleted, ended("Succeeded", "{exitCode: 0}", ""), Reason::Completed, Some(0)),
             ("", ended("Failed", "{exitCode: 3}", killed_sidecar), Reason::Error, Some(3)),

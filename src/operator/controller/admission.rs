@@ -54,6 +54,8 @@ struct Entry {
     /// The API server's words, and when to ask again.
     refused: Option<(Arc<str>, Time)>,
     refusals: u32,
+    /// The words with which a pod was last singled out.
+    singled_out_for: Option<String>,
     waiters: IndexSet<TaskId>,
 }
 
@@ -94,6 +96,7 @@ impl Admissions {
             fresh_until: Time::default(),
             refused: None,
             refusals: 0,
+            singled_out_for: None,
             waiters: IndexSet::new(),
         });
         entry.ticket.clone()
@@ -143,15 +146,23 @@ impl Controller {
     }
 
     pub(super) fn dry_run(&mut self, fingerprint: Fingerprint) -> Option<Request> {
-        let entry = self.admissions.by_shape.get(&fingerprint).filter(|entry| entry.fresh_until <= self.now)?;
+        let entry = self.admissions.by_shape.get_mut(&fingerprint).filter(|entry| entry.fresh_until <= self.now)?;
         if entry.refused.as_ref().is_some_and(|(_, retry)| *retry > self.now) {
             return None;
         }
-        let (task, job, mut pod) = entry.waiters.iter().find_map(|task| {
-            let job = self.jobs.get(&task.job)?;
-            let plan = job.slot(task.part)?.plan.as_ref().filter(|plan| *plan.ticket.0 == fingerprint)?;
-            Some((*task, job, job.pod(task.part, plan)?))
-        })?;
+        // Waiters take turns, in case the objection was to one of them after all.
+        let (task, job, mut pod) = loop {
+            let at = (entry.refusals as usize).checked_rem(entry.waiters.len())?;
+            let task = entry.waiters[at];
+            let current = self.jobs.get(&task.job).and_then(|job| {
+                let plan = job.slot(task.part)?.plan.as_ref().filter(|plan| *plan.ticket.0 == fingerprint)?;
+                Some((task, job, job.pod(task.part, plan)?))
+            });
+            match current {
+                Some(current) => break current,
+                None => drop(entry.waiters.swap_remove_index(at)),
+            }
+        };
         // Even a dry run is refused if the name is taken, as it is while an earlier pod is on its way out.
         pod["metadata"]["name"] = format!("{}-dry-run", job.pod_name(task.part)).into();
         let queue = self.queues.resolve(job.queue.as_ref()).ok()?;
@@ -166,7 +177,7 @@ impl Controller {
     fn learn(&mut self, ticket: &Ticket, admitted: Admitted) {
         let Some(entry) = self.admissions.by_shape.get_mut(&ticket.0) else { return };
         (entry.admitted, entry.refused, entry.fresh_until) = (Some(Arc::new(admitted)), None, self.now + FRESH_FOR);
-        entry.refusals /= 2;
+        (entry.refusals, entry.singled_out_for) = (entry.refusals.min(8) / 2, None);
         self.dirty_jobs.extend(std::mem::take(&mut entry.waiters).into_iter().map(|task| task.job));
     }
 
@@ -175,13 +186,18 @@ impl Controller {
         let Some(mut job) = self.jobs.remove(&task.job) else {
             return self.ask_for(Chore::DryRun(*ticket.0), Lane::Dispatch);
         };
+        // The same words for a second pod are about the shape. Singling out thousands would flood the API server.
+        let mut is_news = |message: &String| {
+            let entry = self.admissions.by_shape.get_mut(&ticket.0);
+            entry.is_some_and(|entry| entry.singled_out_for.replace(message.clone()).as_ref() != Some(message))
+        };
         let refusal = match (objection, job.slot_mut(task.part)) {
             (Objection::Invalid(problem), _) => {
                 self.conclude(&mut job, Ending::new(Reason::Rejected, problem));
                 self.withdraw(&mut job);
                 None
             }
-            (Objection::ToPod(_), Some(slot)) if !slot.singled_out => {
+            (Objection::ToPod(message), Some(slot)) if !slot.singled_out && is_news(&message) => {
                 (slot.singled_out, slot.plan) = (true, None);
                 None
             }

@@ -87,7 +87,7 @@ impl Controller {
             Stage::Expected { check, .. } if check <= self.now => return self.look_for_pod(job, task),
             _ => return None,
         };
-        let plan = slot.plan.as_ref().filter(|_| job.discarded.is_empty())?;
+        let plan = slot.plan.as_ref().filter(|_| job.may_dispatch())?;
         // The queue of writes can be long, and nothing but this checks a ready-bound pod against cordons and taints.
         let suits = slot
             .host
@@ -167,6 +167,8 @@ impl Controller {
         let (client, path) =
             (self.client.clone(), Path::of::<Pod>(Some(job.namespace.as_str()), &job.pod_name(task.part)));
         request(async move { client.get::<Object<Pod>>(&path, "").await }, move |controller, pod| {
+            // The watch may have shown the pod just now, and its job not have taken it yet.
+            pod.iter().for_each(|pod| controller.reconcile_pod(pod.uid()));
             let (now, seen) =
                 (controller.now, pod.as_ref().is_some_and(|pod| controller.pods.contains_key(&pod.uid())));
             let Some(slot) = controller.slot_mut(task) else { return };

@@ -234,6 +234,11 @@ impl Job {
         Arrival { created: self.created, id: self.id.unwrap_or_default() }
     }
 
+    /// Whether nothing that is left of an earlier try stands in the way of a new pod.
+    pub fn may_dispatch(&self) -> bool {
+        self.discarded.is_empty() && !self.publication.says_held
+    }
+
     pub fn forget_plans(&mut self) {
         self.slots.iter_mut().filter(|slot| slot.is_open()).for_each(|slot| slot.plan = None);
     }
@@ -322,11 +327,14 @@ impl Controller {
         for uid in attached.into_iter().chain(job.discarded.drain(..)) {
             self.detach(uid);
             if let Some(pod) = self.pods.get_mut(&uid) {
-                pod.disposal.fate = if job.spare_pods { Fate::Release } else { Fate::Delete };
+                (pod.orphaned, pod.discarded) = (job.spare_pods, !job.spare_pods);
+                if pod.discarded {
+                    pod.disposal.fate = Fate::Delete;
+                }
             }
         }
         self.tally.shift(&mut job.publication.counted, None);
-        self.volume_users.remove(&Subject::Job(job.uid));
+        self.namespaces.claim_users.forget(&Subject::Job(job.uid));
         self.summaries_outdated = true;
         job.slots.is_empty()
     }

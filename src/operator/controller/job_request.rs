@@ -88,7 +88,7 @@ impl Controller {
                     (slot.stage, slot.host) = (Stage::Unplaced, None);
                 }
                 slot.demand = Some(demand);
-                if slot.stage != Stage::Unplaced && sized.confirmed && job.discarded.is_empty() {
+                if slot.stage != Stage::Unplaced && sized.confirmed && job.may_dispatch() {
                     self.ask_for(Chore::CreatePod(task), Lane::Dispatch);
                 }
             }

@@ -32,6 +32,8 @@ pub struct Publication {
     stored_revision: u64,
     /// What the API server has, if that is known and not `status`.
     stored: Option<Box<BatchJobStatus>>,
+    /// Whether the API server may still say Held. A new leader would then delete any pod, and run the job again.
+    pub says_held: bool,
     /// What is to become of pods, each once a revision is stored.
     fates: Vec<(Uid, Fate, u64)>,
     pub counted: Option<Standing>,
@@ -39,7 +41,15 @@ pub struct Publication {
 
 impl Publication {
     pub fn stored(status: BatchJobStatus) -> Self {
-        Self { status, revision: 0, stored_revision: 0, stored: None, fates: Vec::new(), counted: None }
+        Self {
+            says_held: status.phase == Some(Phase::Held),
+            status,
+            revision: 0,
+            stored_revision: 0,
+            stored: None,
+            fates: Vec::new(),
+            counted: None,
+        }
     }
 }
 
@@ -76,7 +86,11 @@ impl Controller {
             self.dirty_pods.insert(uid);
         }
         if publication.revision != publication.stored_revision {
-            let lane = if phase.is_final() || !publication.fates.is_empty() { Lane::Prompt } else { Lane::Routine };
+            let lane = if phase.is_final() || publication.says_held || !publication.fates.is_empty() {
+                Lane::Prompt
+            } else {
+                Lane::Routine
+            };
             self.ask_for(Chore::JobStatus(uid), lane);
         }
     }
@@ -87,10 +101,16 @@ impl Controller {
             .get_mut(&uid)
             .filter(|job| !job.deleted && job.publication.revision != job.publication.stored_revision)?;
         let (client, path) = (self.client.clone(), Path::of::<BatchJob>(Some(job.namespace.as_str()), &job.name));
+        let held = job.publication.status.phase == Some(Phase::Held);
         job.publication.stored = None;
+        job.publication.says_held |= held;
         let (status, revision) = (json!(job.publication.status), job.publication.revision);
         request(async move { client.set_status(&path, uid, status).await }, move |controller, ()| {
-            controller.jobs.entry(uid).and_modify(|job| job.publication.stored_revision = revision);
+            let Some(job) = controller.jobs.get_mut(&uid) else { return };
+            job.publication.stored_revision = revision;
+            if std::mem::replace(&mut job.publication.says_held, held) && !held {
+                controller.dirty_jobs.insert(uid);
+            }
             controller.unpublished.insert(uid);
         })
     }

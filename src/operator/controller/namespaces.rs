@@ -13,14 +13,19 @@ use crate::{
         pod::{ContainerDefaults, Needs},
         volume::Volumes,
     },
-    model::{names::Namespace, task::Shape, wait::Wait},
-    operator::watch::Change,
+    model::{
+        names::{ClaimName, Namespace},
+        task::Shape,
+        wait::Wait,
+    },
+    operator::{interests::Interests, watch::Change},
 };
 
 #[derive(Default)]
 pub struct Namespaces {
     limit_ranges: HashMap<Namespace, BTreeMap<String, Vec<ContainerDefaults>>>,
     volumes: Volumes,
+    pub claim_users: Interests<(Namespace, ClaimName), Subject>,
 }
 
 impl Namespaces {
@@ -49,36 +54,43 @@ impl Controller {
     }
 
     pub(super) fn on_claim(&mut self, change: Change<PersistentVolumeClaim>) {
-        match change {
-            Change::Applied(claim) => self.namespaces.volumes.set_claim(&claim),
-            Change::Deleted { namespace, name, .. } => self.namespaces.volumes.remove_claim(namespace, &name),
-        }
-        self.mark_volume_users();
+        let (namespace, name) = match change {
+            Change::Applied(claim) => {
+                self.namespaces.volumes.set_claim(&claim);
+                (claim.namespace(), claim.name().into())
+            }
+            Change::Deleted { namespace, name, .. } => {
+                self.namespaces.volumes.remove_claim(namespace.clone(), &name);
+                (namespace, name.as_str().into())
+            }
+        };
+        self.mark_users_of(&(namespace, name));
     }
 
     pub(super) fn on_volume(&mut self, change: Change<PersistentVolume>) {
         match change {
-            Change::Applied(volume) => self.namespaces.volumes.set_volume(&volume),
+            Change::Applied(volume) => {
+                self.namespaces.volumes.set_volume(&volume).iter().for_each(|claim| self.mark_users_of(claim))
+            }
             Change::Deleted { name, .. } => self.namespaces.volumes.remove_volume(&name),
         }
-        self.mark_volume_users();
     }
 
-    /// The shape of a waiting pod. Its `subject` is looked at again when a claim or volume changes.
+    /// The shape of a waiting pod. Its `subject` is looked at again when one of its claims changes.
     pub(super) fn shape_with_volumes(
         &mut self,
         subject: Subject,
         namespace: &Namespace,
         needs: &Needs,
     ) -> Result<Arc<Shape>, Wait> {
-        if !needs.claims.is_empty() {
-            self.volume_users.insert(subject);
+        for claim in &needs.claims {
+            self.namespaces.claim_users.insert((namespace.clone(), claim.clone()), subject);
         }
         self.namespaces.volumes.shape(namespace, needs)
     }
 
-    fn mark_volume_users(&mut self) {
-        for subject in std::mem::take(&mut self.volume_users) {
+    fn mark_users_of(&mut self, claim: &(Namespace, ClaimName)) {
+        for subject in self.namespaces.claim_users.take(claim) {
             self.mark(subject);
         }
     }

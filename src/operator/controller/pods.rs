@@ -32,6 +32,8 @@ pub struct PodEntry {
     pub interrupted: bool,
     /// Its job has no more use for it, and may want the name for another.
     pub discarded: bool,
+    /// Its job was deleted with `--cascade=orphan`.
+    pub orphaned: bool,
     /// What its latest event says hinders it.
     pub warning: Option<String>,
     pub next_event_check: Option<Time>,
@@ -80,6 +82,7 @@ impl Controller {
                 started: None,
                 interrupted: false,
                 discarded: false,
+                orphaned: false,
                 warning: None,
                 next_event_check: None,
                 disposal: Disposal::default(),
@@ -115,7 +118,7 @@ impl Controller {
         self.tally.shift(&mut pod.counted, None);
         self.scrapers.remove(&uid);
         self.timers.cancel(&Subject::Pod(uid));
-        self.volume_users.remove(&Subject::Pod(uid));
+        self.namespaces.claim_users.forget(&Subject::Pod(uid));
         self.summaries_outdated = true;
         if let Some(job) = pod.task.or(pod.claimed_task()).and_then(|task| self.jobs.get_mut(&task.job)) {
             job.lose_pod(&pod);
@@ -156,6 +159,7 @@ impl Controller {
     /// Gives a pod to the job that it was created for.
     fn attach(&mut self, pod: &mut PodEntry) {
         let Some(task) = pod.claimed_task().filter(|_| pod.task.is_none() && !pod.discarded) else { return };
+        pod.orphaned |= self.jobs.get(&task.job).is_some_and(|job| job.spare_pods);
         match self.jobs.get_mut(&task.job).filter(|job| !job.deleted) {
             Some(job) => {
                 if job.adopt(task.part, pod) {
@@ -164,7 +168,7 @@ impl Controller {
                     pod.task = Some(task);
                 }
             }
-            None if pod.disposal.fate == Fate::Release => {}
+            None if pod.orphaned => {}
             None => pod.disposal.fate = Fate::Delete,
         }
     }
