@@ -1,6 +1,7 @@
 //! Plain types that every other module shares. Nothing here does I/O or knows Kubernetes.
 
 pub mod constraints;
+pub mod elements;
 pub mod host;
 pub mod host_pattern;
 pub mod load;

@@ -117,7 +117,6 @@ impl QueueSpec {
         let (memory, run) = (self.memory_limit.unwrap_or_default(), self.run_limit.unwrap_or_default());
         let choice = |group: &HostGroupChoice| (group.name.as_str().into(), group.preference.unwrap_or(0));
         model::Queue {
-            name,
             priority: self.priority.unwrap_or(0),
             open: self.open.unwrap_or(true),
             active: self.active.unwrap_or(true),
@@ -131,6 +130,7 @@ impl QueueSpec {
             run_limit: Bounds { default: run.default.map(|span| span.0), max: run.max.map(|span| span.0) },
             max_am_percent: self.max_am_percent.map_or(DEFAULT_MAX_AM_PERCENT, |percent| percent.0),
             thresholds: thresholds(self.load_sched.as_ref()),
+            ..model::Queue::named(name)
         }
     }
 }

@@ -26,6 +26,34 @@ pub struct Queue {
     pub run_limit: Bounds<Duration>,
     pub max_am_percent: u8,
     pub thresholds: Thresholds,
+    pub stop_thresholds: Thresholds,
+    /// The most pods that a job may have at once.
+    pub task_limit: Option<u32>,
+    pub job_defaults: JobPolicy,
+}
+
+/// What a job may state for itself, and otherwise takes from its queue.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct JobPolicy {
+    pub rerunnable: Option<bool>,
+    pub requeue_exit_codes: Option<Vec<i32>>,
+    pub max_retries: Option<u32>,
+    pub ttl_after_finished: Option<Duration>,
+    pub pending_limit: Option<Duration>,
+    pub eligible_pending_limit: Option<Duration>,
+}
+
+impl JobPolicy {
+    pub fn or(self, defaults: &Self) -> Self {
+        Self {
+            rerunnable: self.rerunnable.or(defaults.rerunnable),
+            requeue_exit_codes: self.requeue_exit_codes.or_else(|| defaults.requeue_exit_codes.clone()),
+            max_retries: self.max_retries.or(defaults.max_retries),
+            ttl_after_finished: self.ttl_after_finished.or(defaults.ttl_after_finished),
+            pending_limit: self.pending_limit.or(defaults.pending_limit),
+            eligible_pending_limit: self.eligible_pending_limit.or(defaults.eligible_pending_limit),
+        }
+    }
 }
 
 impl Queue {
@@ -43,6 +71,9 @@ impl Queue {
             run_limit: Bounds::default(),
             max_am_percent: DEFAULT_MAX_AM_PERCENT,
             thresholds: Thresholds::default(),
+            stop_thresholds: Thresholds::default(),
+            task_limit: None,
+            job_defaults: JobPolicy::default(),
         }
     }
 
@@ -77,6 +108,13 @@ impl Queue {
         }
     }
 
+    pub fn check_tasks(&self, asked: u32) -> Result<(), Excess> {
+        match self.task_limit {
+            Some(max) if asked > max => Err(Excess::Tasks { queue: self.name.clone(), asked, max }),
+            _ => Ok(()),
+        }
+    }
+
     pub fn run_limit_for(&self, stated: Option<Duration>) -> Result<Option<Duration>, Excess> {
         match (self.run_limit.or_default(stated), self.run_limit.max) {
             (Some(asked), Some(max)) if asked > max => Err(Excess::RunTime { queue: self.name.clone(), asked, max }),
@@ -106,6 +144,8 @@ pub enum Excess {
     NoMemoryLimit { queue: QueueName, max: Amount },
     #[error("it asks for a run limit of {}, and queue {queue} allows at most {}", Hms(*asked), Hms(*max))]
     RunTime { queue: QueueName, asked: Duration, max: Duration },
+    #[error("it has {asked} tasks, and the taskLimit of queue {queue} is {max}")]
+    Tasks { queue: QueueName, asked: u32, max: u32 },
 }
 
 fn bytes(amount: Amount) -> impl std::fmt::Display {

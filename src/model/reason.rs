@@ -10,6 +10,7 @@ pub enum Phase {
     Pending,
     Held,
     Running,
+    Suspended,
     Done,
     Exited,
 }
@@ -38,8 +39,16 @@ pub enum Reason {
     PodRefused,
     PoliciesMissing,
     TurnedAway,
+    Dependency,
+    StartTime,
+    ArrayLimit,
+    GangIncomplete,
+    Requeued,
     Starting,
     CannotStart,
+    SuspendedByUser,
+    SuspendedByLoad,
+    CannotSuspend,
 
     Completed,
     Error,
@@ -48,10 +57,19 @@ pub enum Reason {
     RunLimit,
     Evicted,
     PodLost,
+    HostLost,
+    Killed,
+    Deadline,
 }
 
 impl Reason {
     pub fn is_final(self) -> bool {
         self >= Self::Completed
+    }
+
+    /// Whether time spent waiting for this reason is the cluster's doing: an empty cluster would have started the job.
+    pub fn is_eligible(self) -> bool {
+        use Reason::*;
+        matches!(self, QueueLimit | AMLimit | HostsBusy | HostsFull | NoHostFits | TurnedAway | Requeued | Starting)
     }
 }

@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{
-    constraints::{Constraints, HostPort},
-    names::{HostName, QueueName},
+    constraints::Constraints,
+    elements::{Element, ElementSet},
+    names::{HostName, Namespace, QueueName},
     resources::Resources,
+    selector::Labels,
     time::Time,
 };
 
@@ -28,33 +30,80 @@ impl fmt::Display for JobId {
     }
 }
 
+/// One run of a job: an element of an array, or all there is of any other job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RunId {
+    pub job: Uid,
+    pub element: Element,
+}
+
+/// One pod.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TaskId {
-    pub job: Uid,
+    pub run: RunId,
     pub part: Part,
 }
 
-/// Which of its job's pods a task is.
+impl TaskId {
+    /// The task of a pod that belongs to no job.
+    pub fn lone(pod: Uid) -> Self {
+        Self { run: RunId { job: pod, element: Element(0) }, part: Part::Rank(0) }
+    }
+}
+
+/// Which of its run's pods a task is. It is stored as `master`, or as the rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String", into = "String")]
 pub enum Part {
     Master,
-    Main,
+    Rank(u32),
+}
+
+impl TryFrom<String> for Part {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text == "master" { Ok(Self::Master) } else { text.parse().map(Self::Rank) }
+    }
+}
+
+impl From<Part> for String {
+    fn from(part: Part) -> Self {
+        match part {
+            Part::Master => "master".into(),
+            Part::Rank(rank) => rank.to_string(),
+        }
+    }
+}
+
+/// What other pods' affinity can see of a pod.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Identity {
+    pub namespace: Namespace,
+    pub labels: Labels,
 }
 
 /// Everything about a pod that decides where it fits.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     pub requests: Resources,
     pub constraints: Arc<Constraints>,
+    pub identity: Arc<Identity>,
 }
 
-/// What a task needs. Tasks with equal demands are interchangeable to the scheduler.
+/// What a pod, or a gang of them, needs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Demand {
     pub queue: QueueName,
+    /// Of the first pod.
     pub shape: Arc<Shape>,
+    /// Of the first pod.
     pub role: Role,
+    /// The pods that must start with the first, and how many there are of each shape.
+    pub mates: Vec<(Arc<Shape>, u32)>,
+    pub span: Span,
+    /// It shares no host with any other run that Sluice placed.
+    pub exclusive: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -66,12 +115,36 @@ pub enum Role {
     },
 }
 
-/// A task that waits for a host.
+/// How a gang lies on hosts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Span {
+    #[default]
+    Any,
+    OneHost,
+    /// Exactly so many consecutive ranks on each host, but for the last.
+    PerHost(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum RequestId {
+    /// The elements of a job that have not been placed.
+    Job(Uid),
+    /// Whatever starts with this task.
+    Task(TaskId),
+}
+
+/// Work that waits for hosts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
     pub demand: Demand,
+    /// One for each pod of the demand, in its order.
+    pub tasks: Vec<TaskId>,
+    /// Once placed, the request stays, for each of these elements in turn.
+    pub then: ElementSet,
     pub priority: i32,
     pub arrival: Arrival,
+    /// It mends a gang that is running, and so goes before everything else.
+    pub urgent: bool,
 }
 
 /// When a job came. Creation times have whole seconds, so ids settle the order within one.
@@ -85,10 +158,11 @@ pub struct Arrival {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Occupant {
     pub host: HostName,
-    pub requests: Resources,
-    pub ports: Vec<HostPort>,
+    /// Of its constraints, only its ports and its anti-affinity matter now.
+    pub shape: Arc<Shape>,
     /// `None` for another scheduler's pod.
     pub charge: Option<Charge>,
+    pub activity: Activity,
 }
 
 /// The account that a running pod counts against.
@@ -96,19 +170,25 @@ pub struct Occupant {
 pub struct Charge {
     pub queue: QueueName,
     pub master: bool,
+    pub exclusive: bool,
+}
+
+/// What a pod is doing, as far as suspending it for load goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Activity {
+    /// It has not started, is on its way out, is suspended by its user, or cannot be suspended.
+    #[default]
+    Other,
+    Running { since: Time },
+    SuspendedByLoad { since: Time },
 }
 
 impl Demand {
+    pub fn new(queue: QueueName, shape: Arc<Shape>, role: Role) -> Self {
+        Self { queue, shape, role, mates: Vec::new(), span: Span::Any, exclusive: false }
+    }
+
     pub fn is_master(&self) -> bool {
         matches!(self.role, Role::Master { .. })
-    }
-
-    pub fn charge(&self) -> Charge {
-        Charge { queue: self.queue.clone(), master: self.is_master() }
-    }
-
-    pub fn occupant(&self, host: HostName) -> Occupant {
-        let Shape { requests, constraints } = &*self.shape;
-        Occupant { host, requests: requests.clone(), ports: constraints.ports.clone(), charge: Some(self.charge()) }
     }
 }

@@ -63,6 +63,20 @@ pub enum Wait {
     PolicyMissing(&'static str),
     #[error("kubelets keep turning its pod away: {0}")]
     TurnedAway(Arc<str>),
+    #[error("{0}")]
+    Dependency(Arc<str>),
+    #[error("it may not start before {0}")]
+    StartTime(Arc<str>),
+    #[error("the array has reached its limit of {0} elements at once")]
+    ArrayLimit(u32),
+    #[error("its gang, {gang}, does not have its {size} pods yet")]
+    GangIncomplete { gang: Arc<str>, size: u32 },
+    #[error("{0}")]
+    BadGang(Arc<str>),
+    #[error("spec.suspend is set")]
+    Suspended,
+    #[error("{0}")]
+    Held(Arc<str>),
 }
 
 impl Wait {
@@ -82,6 +96,12 @@ impl Wait {
             Self::PodRefused(_) => Reason::PodRefused,
             Self::PolicyMissing(_) => Reason::PoliciesMissing,
             Self::TurnedAway(_) => Reason::TurnedAway,
+            Self::Dependency(_) => Reason::Dependency,
+            Self::StartTime(_) => Reason::StartTime,
+            Self::ArrayLimit(_) => Reason::ArrayLimit,
+            Self::GangIncomplete { .. } | Self::BadGang(_) => Reason::GangIncomplete,
+            Self::Suspended => Reason::SuspendedByUser,
+            Self::Held(_) => Reason::CannotStart,
         }
     }
 
@@ -117,6 +137,13 @@ impl Wait {
             Self::ClaimUnbound(claim) => format!("bind claim {claim}, or use a storage class that binds at once"),
             Self::Gated(gate) => format!("remove the gate {gate} from the pod"),
             Self::PodRefused(_) => "lift the refusal; Sluice keeps trying".into(),
+            Self::Dependency(_) => "let the jobs that it depends on run, or change spec.dependsOn".into(),
+            Self::StartTime(_) => "wait, or change spec.startAfter".into(),
+            Self::ArrayLimit(_) => "wait for one of its elements to end".into(),
+            Self::GangIncomplete { .. } => "create the rest of the gang's pods".into(),
+            Self::BadGang(_) => "mend the labels of the gang's pods".into(),
+            Self::Suspended => "resume it with `sluice resume`".into(),
+            Self::Held(_) => "mend the cause, then edit the job or run `sluice resume`".into(),
             Self::PolicyMissing(_) => "apply crds/policies.yaml".into(),
             Self::TurnedAway(_) => "look at the kubelets' logs; Sluice keeps trying".into(),
         }
