@@ -3,6 +3,7 @@
 #![expect(clippy::duplicated_attributes, reason = "it mistakes print columns of one type for duplicates")]
 
 pub mod batch_job;
+pub mod freezing;
 pub mod host_group;
 pub mod keys;
 pub mod load_sched;

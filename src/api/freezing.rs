@@ -1,0 +1,19 @@
+//! How the operator asks a node's agent to freeze a pod, and learns that it has.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::task::Uid;
+
+/// On a pod: keep it frozen for as long as this label is there. Its value, `user` or `load`, says who asked.
+pub const SUSPENDED_LABEL: &str = "sluice.dev/suspended";
+
+/// On the agent's port. Answers with [`Frozen`].
+pub const FROZEN_PATH: &str = "/frozen";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frozen {
+    /// Whether this agent may freeze pods at all.
+    pub enabled: bool,
+    /// The pods that it froze, and whose every process the kernel reports as stopped.
+    pub pods: Vec<Uid>,
+}
