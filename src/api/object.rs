@@ -4,7 +4,10 @@
 
 use std::{borrow::Cow, collections::BTreeMap, fmt, marker::PhantomData};
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{self as meta, ObjectMeta, OwnerReference};
+use k8s_openapi::{
+    api::{core::v1::TopologySelectorTerm, storage::v1::StorageClass},
+    apimachinery::pkg::apis::meta::v1::{self as meta, ObjectMeta, OwnerReference},
+};
 use kube::{Api, Resource, api::ListParams};
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use serde_json::value::RawValue;
@@ -12,12 +15,16 @@ use serde_json::value::RawValue;
 use crate::model::{names::Namespace, task::Uid, time::Time};
 
 #[derive(Deserialize)]
-#[serde(bound = "")]
+#[serde(bound = "", rename_all = "camelCase")]
 pub struct Object<K> {
     #[serde(deserialize_with = "without_managed_fields")]
     pub metadata: ObjectMeta,
     spec: Option<Box<RawValue>>,
     status: Option<Box<RawValue>>,
+    // A StorageClass has these three in place of a spec.
+    provisioner: Option<String>,
+    volume_binding_mode: Option<String>,
+    allowed_topologies: Option<Vec<TopologySelectorTerm>>,
     #[serde(skip)]
     kind: PhantomData<fn() -> K>,
 }
@@ -99,6 +106,18 @@ impl<K> Object<K> {
     }
 }
 
+impl Object<StorageClass> {
+    /// Only the fields that say when and where its volumes are made.
+    pub fn storage_class(&self) -> StorageClass {
+        StorageClass {
+            provisioner: self.provisioner.clone().unwrap_or_default(),
+            volume_binding_mode: self.volume_binding_mode.clone(),
+            allowed_topologies: self.allowed_topologies.clone(),
+            ..StorageClass::default()
+        }
+    }
+}
+
 /// What `keep` makes of each object in a list, which is read a page at a time.
 pub async fn list<K, T>(
     api: &Api<Object<K>>,
@@ -160,6 +179,9 @@ impl<K> Clone for Object<K> {
             metadata: self.metadata.clone(),
             spec: self.spec.clone(),
             status: self.status.clone(),
+            provisioner: self.provisioner.clone(),
+            volume_binding_mode: self.volume_binding_mode.clone(),
+            allowed_topologies: self.allowed_topologies.clone(),
             kind: PhantomData,
         }
     }
