@@ -5,7 +5,11 @@
 pub mod batch_job;
 pub mod freezing;
 pub mod host_group;
+pub mod job_layout;
+pub mod job_policy;
+pub mod job_status;
 pub mod keys;
+pub mod quota;
 pub mod load_sched;
 pub mod manifests;
 pub mod node;

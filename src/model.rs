@@ -1,6 +1,10 @@
 //! Plain types that every other module shares. Nothing here does I/O or knows Kubernetes.
 
+pub mod array;
 pub mod constraints;
+pub mod dependency;
+pub mod pending;
+pub mod results;
 pub mod elements;
 pub mod host;
 pub mod host_pattern;

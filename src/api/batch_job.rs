@@ -5,15 +5,11 @@ use kube::{CustomResource, KubeSchema};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{scalars::Span, template::Template};
-use crate::model::{
-    names::{HostName, QueueName},
-    reason::{Phase, Reason},
-    task::{JobId, Part},
-};
+use super::{job_layout::MOST_TASKS, job_policy::JobPolicy, job_status::BatchJobStatus, scalars::Span, template::Template};
+use crate::model::{names::QueueName, task::Part};
 
-/// What to run, and in which queue. It can be changed only while the job is Held.
-#[derive(Clone, Debug, Serialize, Deserialize, CustomResource, KubeSchema)]
+/// What to run, and in which queue. Its shape is fixed, and its templates can be changed only while it is Held.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, CustomResource, KubeSchema)]
 #[kube(group = "sluice.dev", version = "v1alpha1", kind = "BatchJob", status = "BatchJobStatus", namespaced)]
 #[kube(doc = "A BatchJob waits in a queue, runs once, and keeps its result.", shortname = "bj", category = "sluice")]
 #[kube(selectable = ".status.id", selectable = ".status.queue", selectable = ".status.phase")]
@@ -23,6 +19,8 @@ use crate::model::{
 #[kube(printcolumn(name = "Reason", type_ = "string", json_path = ".status.reason"))]
 #[kube(printcolumn(name = "Exit", type_ = "integer", json_path = ".status.exitCode"))]
 #[kube(printcolumn(name = "Age", type_ = "date", json_path = ".metadata.creationTimestamp"))]
+#[kube(printcolumn(name = "Elements", type_ = "integer", json_path = ".status.array.size", priority = 1))]
+#[kube(printcolumn(name = "Done", type_ = "integer", json_path = ".status.array.done", priority = 1))]
 #[kube(printcolumn(name = "User", type_ = "string", json_path = ".spec.user", priority = 1))]
 #[kube(printcolumn(name = "Host", type_ = "string", json_path = ".status.pods[0].host", priority = 1))]
 #[kube(printcolumn(name = "Message", type_ = "string", json_path = ".status.message", priority = 1))]
@@ -42,6 +40,54 @@ pub struct BatchJobSpec {
     pub master: Option<Master>,
     /// How long the job may run, such as 90m or 2h. Default: the queue's.
     pub run_limit: Option<Span>,
+    /// How many pods of the template start together, or not at all. With a master, how many workers follow it as room
+    /// allows. Default: 1.
+    #[schemars(range(min = 1, max = MOST_TASKS))]
+    pub tasks: Option<u32>,
+    /// Puts exactly so many of its tasks on each host, but for the last.
+    #[schemars(range(min = 1, max = MOST_TASKS))]
+    pub tasks_per_host: Option<u32>,
+    /// Puts all its tasks on one host.
+    pub single_host: Option<bool>,
+    /// It shares its hosts with no other batch work.
+    pub exclusive: Option<bool>,
+    /// Runs the job once for each index, with at most so many at once as follow the %: 1-1000:2,2000%50. An array has at
+    /// most 100,000 elements.
+    #[schemars(length(max = 65_536), pattern(r"^ *[0-9]+( *- *[0-9]+( *: *[0-9]+)?)?( *, *[0-9]+( *- *[0-9]+( *: *[0-9]+)?)?)* *(% *[0-9]+ *)?$"))]
+    pub array: Option<String>,
+    /// What must hold of other jobs in its namespace before it starts: done(prepare) && ended(index[*]).
+    #[schemars(length(max = 65_536))]
+    pub depends_on: Option<String>,
+    /// When true, a waiting job is held, and a running one is frozen in place.
+    pub suspend: Option<bool>,
+    /// It does not start before this time.
+    pub start_after: Option<Time>,
+    /// At this time it is ended, whether it runs or waits.
+    pub deadline: Option<Time>,
+    /// Things to do to it, each once. `sluice kill` and `sluice requeue` add to this list.
+    #[schemars(length(max = 100))]
+    pub actions: Option<Vec<Action>>,
+    #[serde(flatten)]
+    pub policy: JobPolicy,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Action {
+    /// An action is carried out if this is above status.lastAction.
+    #[schemars(range(min = 1, max = i32::MAX))]
+    pub serial: u32,
+    /// Kill ends what has not ended. Requeue starts again what runs or has ended.
+    pub action: ActionKind,
+    /// The indices of the elements to act on, such as 3,7-9. Default: the whole job.
+    #[schemars(length(max = 65_536), pattern(r"^[1-9][0-9]*(-[0-9]+(:[1-9][0-9]*)?)?(,[1-9][0-9]*(-[0-9]+(:[1-9][0-9]*)?)?)*$"))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elements: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum ActionKind {
+    Kill,
+    Requeue,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -54,89 +100,8 @@ impl BatchJobSpec {
     pub fn template(&self, part: Part) -> Option<&Template> {
         match part {
             Part::Master => self.master.as_ref().map(|master| &master.template),
-            Part::Main => self.template.as_ref(),
+            Part::Rank(_) => self.template.as_ref(),
         }
     }
 }
 
-/// Where the job stands.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct BatchJobStatus {
-    /// The job's number. It is cluster-wide, and never reused.
-    #[schemars(with = "Option<i64>")]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub id: Option<JobId>,
-    /// Pending, Held, Running, Done or Exited.
-    #[schemars(with = "Option<String>")]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub phase: Option<Phase>,
-    /// A stable code for why it waits, or why it ended. `sluice why` gives the live detail.
-    #[schemars(with = "Option<String>")]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<Reason>,
-    /// The reason in words.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub message: Option<String>,
-    /// The first exit code other than 0 among its containers, or 0. With a master, the master's.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub exit_code: Option<i32>,
-    /// The queue that accepted it.
-    #[schemars(with = "Option<String>")]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub queue: Option<QueueName>,
-    /// When its first container started.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub start_time: Option<Time>,
-    /// When it ended.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub end_time: Option<Time>,
-    /// The pods that it has been given. None of them is ever created again.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub pods: Vec<PodRecord>,
-    /// Complete or Failed, once it has ended.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub conditions: Vec<Condition>,
-    /// The generation of the spec that this status describes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub observed_generation: Option<i64>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct PodRecord {
-    /// The pod's name.
-    pub name: String,
-    /// master, or main.
-    #[schemars(with = "String")]
-    pub role: Part,
-    /// The node that it is bound to.
-    #[schemars(with = "Option<String>")]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub host: Option<HostName>,
-    /// Whether any of its containers has started.
-    #[serde(default)]
-    pub started: bool,
-    /// Why it ended.
-    #[schemars(with = "Option<String>")]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<Reason>,
-    /// Its exit code.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub exit_code: Option<i32>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Condition {
-    /// Complete or Failed.
-    #[serde(rename = "type")]
-    pub kind: String,
-    /// True.
-    pub status: String,
-    /// As in the job's status.
-    #[schemars(with = "String")]
-    pub reason: Reason,
-    /// When the condition came to hold.
-    pub last_transition_time: Time,
-}

@@ -40,6 +40,8 @@ pub struct HostGroupSpec {
     pub node_selector: Option<LabelSelector>,
     /// Past any of these, a member is closed_busy. In several groups, a host takes the strictest of each.
     pub load_sched: Option<LoadSched>,
+    /// Past any of these, the jobs on a member are suspended, one at a time. It takes no mem, swp or tmp.
+    pub load_stop: Option<LoadSched>,
     /// When false, no member is ever tainted, so it closes to batch work only. Default: true.
     pub taint: Option<bool>,
     /// The share of its schedulable members, rounded up, that may be tainted at once. Default: 50.
@@ -68,7 +70,7 @@ pub struct ClosedHost {
     /// The node's name.
     #[schemars(with = "String")]
     pub name: HostName,
-    /// closed_busy (load), closed_lim (load unknown), closed_adm (cordoned) or unavail (not ready).
+    /// closed_busy (load), closed_lim (load unknown), closed_adm (cordoned, or closed by hand), closed_excl (exclusive job) or unavail (not ready).
     #[schemars(with = "String")]
     pub state: HostState,
     /// The load index that closed it.
@@ -81,6 +83,9 @@ pub struct ClosedHost {
     /// The threshold that the value was past.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub threshold: Option<String>,
+    /// Why it was closed by hand, or for failing jobs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
     /// Whether it has the taint sluice.dev/closed_busy.
     pub tainted: bool,
 }
@@ -94,6 +99,7 @@ impl HostGroupSpec {
             patterns: patterns.collect::<Result<_, _>>().map_err(|error| Invalid::new("spec.hosts", error))?,
             selector: selector.transpose().map_err(|error| Invalid::new("spec.nodeSelector", error))?,
             thresholds: thresholds(self.load_sched.as_ref()),
+            stop_thresholds: thresholds(self.load_stop.as_ref()),
             taint: self.taint.unwrap_or(true),
             max_tainted_percent: self.max_tainted_percent.map_or(DEFAULT_MAX_TAINTED_PERCENT, |percent| percent.0),
         })

@@ -4,13 +4,21 @@ pub const SCHEDULER_NAME: &str = "sluice";
 
 pub const JOB_LABEL: &str = "sluice.dev/job";
 pub const QUEUE_LABEL: &str = "sluice.dev/queue";
+pub const INDEX_LABEL: &str = "sluice.dev/index";
+pub const RANK_LABEL: &str = "sluice.dev/rank";
+pub const GANG_LABEL: &str = "sluice.dev/gang";
+pub const GANG_SIZE_LABEL: &str = "sluice.dev/gang-size";
 pub const ROLE_LABEL: &str = "sluice.dev/role";
 pub const MASTER_ROLE: &str = "master";
 
 /// Holds a placed pod's [`Terms`](super::pod::Terms). An admission policy keeps it from changing.
 pub const CHARGE_ANNOTATION: &str = "sluice.dev/charge";
+/// Holds a [`Pauses`](super::pod::Pauses): how long a pod has been suspended.
+pub const PAUSES_ANNOTATION: &str = "sluice.dev/pauses";
 /// Keeps a job's pod until its result is stored.
 pub const RESULT_FINALIZER: &str = "sluice.dev/result";
+/// Closes a node to batch work. Its value says why.
+pub const CLOSED_ANNOTATION: &str = "sluice.dev/closed";
 pub const BUSY_TAINT: &str = "sluice.dev/closed_busy";
 
 pub const LEASE_NAME: &str = "sluice-operator";

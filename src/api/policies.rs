@@ -6,7 +6,8 @@ use k8s_openapi::api::admissionregistration::v1::{
 use serde_json::{Value, json};
 
 use super::{
-    keys::{CHARGE_ANNOTATION, SCHEDULER_NAME},
+    freezing::SUSPENDED_LABEL,
+    keys::{CHARGE_ANNOTATION, PAUSES_ANNOTATION, SCHEDULER_NAME},
     object::Object,
 };
 
@@ -27,7 +28,7 @@ pub fn enforces(binding: &Object<ValidatingAdmissionPolicyBinding>) -> bool {
 }
 
 pub fn manifests() -> Vec<Value> {
-    [templates(), identity(), ownership(), charges(), queue_amounts(), thresholds()].concat()
+    [templates(), job_shapes(), identity(), ownership(), charges(), queue_amounts(), thresholds()].concat()
 }
 
 fn templates() -> [Value; 2] {
@@ -36,10 +37,9 @@ fn templates() -> [Value; 2] {
             "authorizer.group('').resource('pods').namespace(request.namespace).check('create').allowed()",
             "writing a pod template takes the right to create pods in this namespace",
         ),
-        check("has(object.spec.template) || has(object.spec.master)", "spec.template or spec.master is required"),
         check(
             "oldObject == null || oldObject.?status.?phase.orValue('') == 'Held'",
-            "spec can be changed only while the job is Held; delete the job and create it again",
+            "spec.template and spec.master can be changed only while the job is Held; delete the job and create it again",
         ),
     ];
     for path in ["spec.template.spec", "spec.master.template.spec"] {
@@ -59,8 +59,36 @@ fn templates() -> [Value; 2] {
             ),
         ]);
     }
-    let changed = "oldObject == null || object.spec != oldObject.spec";
+    let changed = "oldObject == null || object.spec.?template != oldObject.spec.?template || object.spec.?master != oldObject.spec.?master";
     policy(TEMPLATES, ours(&["batchjobs"], &["CREATE", "UPDATE"]), changed, checks)
+}
+
+fn job_shapes() -> [Value; 2] {
+    let has = |field: &str| format!("has(object.spec.{field})");
+    let mut checks = vec![
+        check(&format!("{} || {}", has("template"), has("master")), "spec.template or spec.master is required"),
+        check(&format!("{} || !{}", has("template"), has("tasks")), "spec.tasks counts pods of spec.template, which is missing"),
+        check(
+            &format!("{} || object.spec.?actions.orValue([]).all(action, !has(action.elements))", has("array")),
+            "spec.actions can name elements only of an array",
+        ),
+        check(
+            "oldObject == null || (has(object.spec.master) == has(oldObject.spec.master) && has(object.spec.template) == has(oldObject.spec.template))",
+            "spec.master and spec.template cannot be added or removed",
+        ),
+        check(
+            "oldObject == null || has(object.spec.array) || object.spec.?queue == oldObject.spec.?queue || !(oldObject.?status.?phase.orValue('') in ['Running', 'Suspended'])",
+            "spec.queue cannot be changed while the job runs",
+        ),
+    ];
+    for (one, other) in [("array", "master"), ("tasksPerHost", "master"), ("singleHost", "master"), ("singleHost", "tasksPerHost")] {
+        checks.push(check(&format!("!{} || !{}", has(one), has(other)), &format!("spec.{one} cannot be combined with spec.{other}")));
+    }
+    for field in ["array", "tasks", "tasksPerHost", "singleHost"] {
+        let unchanged = format!("oldObject == null || object.spec.?{field} == oldObject.spec.?{field}");
+        checks.push(check(&unchanged, &format!("spec.{field} cannot be changed")));
+    }
+    policy("sluice-job-shapes", ours(&["batchjobs"], &["CREATE", "UPDATE"]), "true", checks)
 }
 
 fn identity() -> [Value; 2] {
@@ -83,27 +111,26 @@ fn ownership() -> [Value; 2] {
     policy(OWNERSHIP, ours(&["batchjobs"], &["UPDATE", "DELETE"]), someone_elses, vec![is_administrator])
 }
 
-/// The operator believes what this annotation says, so only a scheduler may write it.
+/// The operator and the agents believe what these marks say, so only a scheduler may write them.
 fn charges() -> [Value; 2] {
-    let charge = |object: &str| format!("{object}.metadata.?annotations[?'{CHARGE_ANNOTATION}']");
-    let pods =
-        json!({"apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"], "operations": ["CREATE", "UPDATE"]});
+    let written = |map: &str, key: &str| {
+        let of = |object: &str| format!("{object}.metadata.?{map}[?'{key}']");
+        format!("(oldObject == null ? {new}.hasValue() : {new} != {old})", new = of("object"), old = of("oldObject"))
+    };
+    let charge = written("annotations", CHARGE_ANNOTATION);
+    let pods = json!({"apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"], "operations": ["CREATE", "UPDATE"]});
     let checks = vec![
         forbid(
-            "oldObject == null",
+            &format!("oldObject == null || !{charge}"),
             &format!("the annotation {CHARGE_ANNOTATION} records what the pod is charged to, and cannot be changed"),
         ),
         forbid(
             "authorizer.group('').resource('pods').subresource('binding').namespace(request.namespace).check('create').allowed()",
-            &format!("the annotation {CHARGE_ANNOTATION} is Sluice's to set"),
+            &format!("{CHARGE_ANNOTATION}, {PAUSES_ANNOTATION} and {SUSPENDED_LABEL} are Sluice's to set"),
         ),
     ];
-    let written = format!(
-        "oldObject == null ? {new}.hasValue() : {new} != {old}",
-        new = charge("object"),
-        old = charge("oldObject")
-    );
-    policy(CHARGES, pods, &written, checks)
+    let marked = [charge, written("annotations", PAUSES_ANNOTATION), written("labels", SUSPENDED_LABEL)].join(" || ");
+    policy(CHARGES, pods, &marked, checks)
 }
 
 /// A CRD's own rules cannot see quantities, which have no type.
@@ -141,6 +168,11 @@ fn queue_amounts() -> [Value; 2] {
 fn thresholds() -> [Value; 2] {
     let mut checks: Vec<_> =
         ["io", "tmp", "swp", "mem"].map(|index| bytes(&format!("spec.loadSched.{index}"), true)).into();
+    checks.push(bytes("spec.loadStop.io", true));
+    checks.extend(["tmp", "swp", "mem"].map(|index| {
+        let path = format!("spec.loadStop.{index}");
+        check(&format!("!{}.hasValue()", optional(&path)), &format!("{path} could never ease: a frozen job keeps its memory and files; use loadSched"))
+    }));
     checks.push(check(
         &format!(
             "{}.orValue([]).all(term, term.operator in ['In', 'NotIn'] ? has(term.values) : term.operator in ['Exists', 'DoesNotExist'])",

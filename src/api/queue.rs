@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    job_policy::JobPolicy,
     load_sched::{LoadSched, thresholds},
     scalars::{Percent, Quantities, Quantity, Span, stated},
 };
@@ -57,6 +58,13 @@ pub struct QueueSpec {
     pub max_am_percent: Option<Percent>,
     /// Past any of these, a host takes no work from this queue. Other queues are not affected, and no taint is set.
     pub load_sched: Option<LoadSched>,
+    /// Past any of these, this queue's jobs on a host are suspended, one at a time. It takes no mem, swp or tmp.
+    pub load_stop: Option<LoadSched>,
+    /// A job with more tasks than this is rejected.
+    #[schemars(range(min = 1))]
+    pub task_limit: Option<u32>,
+    #[serde(flatten)]
+    pub job_defaults: JobPolicy,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -130,7 +138,10 @@ impl QueueSpec {
             run_limit: Bounds { default: run.default.map(|span| span.0), max: run.max.map(|span| span.0) },
             max_am_percent: self.max_am_percent.map_or(DEFAULT_MAX_AM_PERCENT, |percent| percent.0),
             thresholds: thresholds(self.load_sched.as_ref()),
-            ..model::Queue::named(name)
+            stop_thresholds: thresholds(self.load_stop.as_ref()),
+            task_limit: self.task_limit,
+            job_defaults: self.job_defaults.to_model(),
+            name,
         }
     }
 }

@@ -70,6 +70,10 @@ impl From<Span> for String {
     }
 }
 
+/// A duration that may be zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Delay(pub Span);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Percent(pub u8);
 
@@ -104,6 +108,15 @@ inline_schema!(Span, {
     "x-kubernetes-validations": [{
         "rule": "self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')",
         "message": "must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h",
+    }],
+});
+
+inline_schema!(Delay, {
+    "type": "string",
+    "maxLength": 32,
+    "x-kubernetes-validations": [{
+        "rule": "self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$')",
+        "message": "must be a duration in hours, minutes and seconds, such as 0s, 45m, 1h30m or 168h",
     }],
 });
 

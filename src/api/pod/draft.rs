@@ -1,6 +1,6 @@
 //! Making a job's pod from its template, with the defaults of its namespace and its queue.
 
-use std::hash::{Hash, Hasher};
+use std::{hash::{Hash, Hasher}, sync::Arc};
 
 use k8s_openapi::api::core::v1::LimitRange;
 use serde::Deserialize;
@@ -15,6 +15,9 @@ use crate::{
         template::Template,
     },
     model::{
+        names::Namespace,
+        selector::Labels,
+        task::Identity,
         queue::{Excess, Queue},
         resources::{Amount, Resource},
     },
@@ -139,8 +142,9 @@ impl Draft {
     }
 
     /// What the pod needs if admission changes nothing.
-    pub fn needs(&self) -> Needs {
-        self.spec.needs()
+    pub fn needs(&self, namespace: &Namespace) -> Needs {
+        let labels = Labels::deserialize(&self.pod["metadata"]["labels"]).unwrap_or_default();
+        self.spec.needs(Arc::new(Identity { namespace: namespace.clone(), labels }), None)
     }
 
     pub fn to_json(&self) -> String {

@@ -14,7 +14,7 @@ use crate::{
         object::{Object, time},
         scalars::Quantities,
     },
-    model::{reason::Reason, resources::Resource, time::Time},
+    model::{reason::Reason, resources::Resource, results::Outcome, time::Time},
 };
 
 /// Reasons for which a container waits that are no trouble, or that come after it has run.
@@ -51,6 +51,8 @@ pub struct Progress {
     pub preparing: bool,
     /// The kubelet's cause for a container that cannot start.
     pub stuck: Option<String>,
+    /// Whether it failed because the runtime could not start its command. Nothing of it ran.
+    pub start_failed: bool,
     /// Why its kubelet would not admit it.
     pub turned_away: Option<String>,
     /// Set once the outcome is certain. After a kill for memory, that can be before the pod is `over`.
@@ -69,6 +71,10 @@ pub struct Ending {
 impl Ending {
     pub fn new(reason: Reason, message: impl Into<String>) -> Self {
         Self { reason, message: Some(message.into()), exit_code: None }
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        Outcome { reason: self.reason, exit_code: self.exit_code }
     }
 
     pub fn pod_deleted() -> Self {
@@ -92,6 +98,7 @@ impl Progress {
             stuck: stuck.map(|wait| {
                 cause(wait.reason.as_deref().unwrap_or_default(), wait.message.as_deref().unwrap_or_default())
             }),
+            start_failed: finished && !ran && status.containers().flat_map(ContainerStatus::ends).any(failed_to_start),
             turned_away: (refused && !ran).then(|| cause(&status.reason, &status.message)),
             ending: status
                 .killed_for_memory(spec)
@@ -138,7 +145,7 @@ impl PodStatus {
     fn ending(&self, spec: &PodSpec, deleted: bool) -> Ending {
         let is_sidecar = |name: &str| spec.init_containers.iter().any(|init| init.name == name && init.is_sidecar());
         let ends = || {
-            let counted = self.containers().filter(|container| !is_sidecar(&container.name) && container.has_run());
+            let counted = self.containers().filter(|container| !is_sidecar(&container.name) && (container.has_run() || container.ends().any(failed_to_start)));
             counted.filter_map(|container| Some((&container.name, container.state.terminated.as_ref()?)))
         };
         let failure = ends().find(|(_, end)| end.exit_code != 0);
@@ -147,6 +154,9 @@ impl PodStatus {
         let ending = match (self.phase.as_str(), self.reason.as_str(), disruption, failure) {
             (_, "DeadlineExceeded", ..) => Ending::new(Reason::RunLimit, "its pod reached its activeDeadlineSeconds"),
             ("Succeeded", "", ..) => return Ending { reason: Reason::Completed, message: None, exit_code: Some(0) },
+            (_, "", Some(disruption), _) if disruption.reason.as_deref() == Some("DeletionByPodGC") => {
+                Ending::new(Reason::HostLost, "its host was removed from the cluster")
+            }
             (_, "", Some(disruption), _) => Ending::new(
                 Reason::Evicted,
                 cause(
@@ -175,7 +185,7 @@ impl ContainerStatus {
     /// The kubelet marks the containers of a pod that was stopped early as terminated, though they never started.
     /// One that it lost track of while it ran has an earlier state as well.
     fn has_run(&self) -> bool {
-        let known = |end: &ContainerStateTerminated| end.reason.as_deref() != Some("ContainerStatusUnknown");
+        let known = |end: &ContainerStateTerminated| end.reason.as_deref() != Some("ContainerStatusUnknown") && !failed_to_start(end);
         self.state.running.is_some()
             || self.last_state.terminated.is_some()
             || self.state.terminated.as_ref().is_some_and(known)
@@ -185,6 +195,10 @@ impl ContainerStatus {
         let running = self.state.running.iter().filter_map(|running| running.started_at.as_ref());
         running.chain(self.ends().filter_map(|end| end.started_at.as_ref())).map(time).min()
     }
+}
+
+fn failed_to_start(end: &ContainerStateTerminated) -> bool {
+    matches!(end.reason.as_deref(), Some("StartError" | "ContainerCannotRun"))
 }
 
 fn cause(reason: &str, message: &str) -> String {
