@@ -8,12 +8,8 @@ use crate::{
         manifest::{job, pod},
         wait,
     },
-    simulation::{Cluster, Kind, name_of},
+    simulation::{Cluster, Kind, name_of, node_of},
 };
-
-fn on_host(name: &str) -> Value {
-    json!({"nodeSelector": {"kubernetes.io/hostname": name}})
-}
 
 fn in_zone(zone: &str) -> Value {
     json!({"nodeSelectorTerms": [{"matchExpressions": [{"key": "zone", "operator": "In", "values": [zone]}]}]})
@@ -28,10 +24,7 @@ fn selectors_affinity_taints_cordons_readiness_and_host_ports_decide_where_a_job
     cluster.label_node("eastern", json!({"zone": "east"}));
     cluster.kubectl.run(&["taint", "node", "reserved", "team=physics:NoSchedule"]).output();
     cluster.kubectl.run(&["cordon", "cordoned"]).output();
-    let set_ready = |ready| {
-        cluster.api.patch_status(Kind::Node, "down", json!({"conditions": [{"type": "Ready", "status": ready}]}));
-    };
-    set_ready("False");
+    cluster.set_ready("down", "False");
     let _operator = cluster.start_operator(&[]);
 
     cluster.api.create(job("selective").pod_spec(json!({"nodeSelector": {"disk": "ssd"}})));
@@ -44,26 +37,26 @@ fn selectors_affinity_taints_cordons_readiness_and_host_ports_decide_where_a_job
     assert_eq!(cluster.host_of("affine"), "eastern");
 
     let tolerations = json!({"tolerations": [{"key": "team", "value": "physics"}]});
-    cluster.api.create(job("intolerant").pod_spec(on_host("reserved")));
-    cluster.api.create(job("tolerant").pod_spec(on_host("reserved")).pod_spec(tolerations));
+    cluster.api.create(job("intolerant").on_host("reserved"));
+    cluster.api.create(job("tolerant").on_host("reserved").pod_spec(tolerations));
     assert_eq!(cluster.host_of("tolerant"), "reserved");
     cluster.await_waiting("intolerant", "NoHostFits");
 
-    cluster.api.create(job("after-repair").pod_spec(on_host("cordoned")));
+    cluster.api.create(job("after-repair").on_host("cordoned"));
     cluster.await_waiting("after-repair", "NoHostFits");
     cluster.await_host("cordoned", "closed_adm");
     cluster.kubectl.run(&["uncordon", "cordoned"]).output();
     assert_eq!(cluster.host_of("after-repair"), "cordoned");
 
-    cluster.api.create(job("after-reboot").pod_spec(on_host("down")));
+    cluster.api.create(job("after-reboot").on_host("down"));
     cluster.await_waiting("after-reboot", "NoHostFits");
     cluster.await_host("down", "unavail");
-    set_ready("True");
+    cluster.set_ready("down", "True");
     assert_eq!(cluster.host_of("after-reboot"), "down");
 
     let port = json!({"ports": [{"containerPort": 80, "hostPort": 8080}]});
     for name in ["listens", "also-listens"] {
-        cluster.api.create(job(name).pod_spec(on_host("plain")).container(port.clone()));
+        cluster.api.create(job(name).on_host("plain").container(port.clone()));
     }
     cluster.await_waiting("also-listens", "HostsFull");
     cluster.complete("listens");
@@ -107,18 +100,59 @@ fn gates_and_volumes_are_waited_for_and_unsupported_constraints_are_named() {
     }));
     assert_eq!(cluster.host_of("reader"), "node-2");
 
-    let apart =
-        json!({"requiredDuringSchedulingIgnoredDuringExecution": [{"topologyKey": "zone", "labelSelector": {}}]});
-    let spread = json!([{"maxSkew": 1, "topologyKey": "zone", "whenUnsatisfiable": "DoNotSchedule"}]);
-    let claims = json!([{"name": "gpu", "resourceClaimName": "gpu"}]);
-    for (name, field, constraint) in [
-        ("apart", "podAntiAffinity", json!({"affinity": {"podAntiAffinity": apart}})),
-        ("spread", "topologySpreadConstraints", json!({"topologySpreadConstraints": spread})),
-        ("claiming", "resourceClaims", json!({"resourceClaims": claims})),
-    ] {
-        cluster.api.create(job(name).pod_spec(constraint.clone()));
-        cluster.api.create(pod(name).pod_spec(constraint));
-        assert_mentions(cluster.await_waiting(name, "UnsupportedConstraint"), &[field]);
-        assert_mentions(cluster.await_unscheduled(name, "UnsupportedConstraint"), &[field]);
+    let claims = json!({"resourceClaims": [{"name": "gpu", "resourceClaimName": "gpu"}]});
+    cluster.api.create(job("claiming").pod_spec(claims.clone()));
+    cluster.api.create(pod("claiming").pod_spec(claims));
+    assert_mentions(cluster.await_waiting("claiming", "UnsupportedConstraint"), &["resourceClaims"]);
+    assert_mentions(cluster.await_unscheduled("claiming", "UnsupportedConstraint"), &["resourceClaims"]);
+}
+
+#[test]
+fn a_job_goes_near_other_pods_away_from_them_or_evenly_among_zones_as_it_requires() {
+    let cluster = Cluster::start();
+    // Without a rule, every job would go to the largest host.
+    for (node, zone, cpus) in [("west-1", "west", 64), ("west-2", "west", 32), ("east-1", "east", 4)] {
+        cluster.add_node(node, cpus);
+        cluster.label_node(node, json!({"zone": zone}));
     }
+    let _operator = cluster.start_operator(&[]);
+    let rule = |kind: &str, app: &str| {
+        let term = json!({"topologyKey": "zone", "labelSelector": {"matchLabels": {"app": app}}});
+        json!({"affinity": {kind: {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}})
+    };
+    let of_app = |name: &str, app| job(name).spec(json!({"template": {"metadata": {"labels": {"app": app}}}}));
+    let zone_of = |pod: &Value| node_of(pod)[..4].to_owned();
+
+    cluster.api.create(job("client").pod_spec(rule("podAffinity", "database")));
+    cluster.await_job("client", json!({"phase": "Pending"}));
+    assert_mentions(cluster.cli.run(&["why", "client"]).output(), &["affinity"]);
+    let by_another_scheduler = json!({"schedulerName": "default-scheduler", "nodeName": "east-1"});
+    cluster.api.create(pod("database").cpu("1").label("app", "database").pod_spec(by_another_scheduler));
+    assert_eq!(cluster.host_of("client"), "east-1");
+
+    for name in ["replica-1", "replica-2", "replica-3"] {
+        cluster.api.create(of_app(name, "replica").pod_spec(rule("podAntiAffinity", "replica")));
+    }
+    let [first, second] = ["replica-1", "replica-2"].map(|name| cluster.await_pod(name));
+    assert_ne!(zone_of(&first), zone_of(&second));
+    cluster.await_waiting("replica-3", "HostsFull");
+    cluster.complete("replica-1");
+    assert_eq!(zone_of(&cluster.await_pod("replica-3")), zone_of(&first));
+
+    let spread = json!({"topologySpreadConstraints": [{
+        "maxSkew": 1, "topologyKey": "zone", "whenUnsatisfiable": "DoNotSchedule",
+        "labelSelector": {"matchLabels": {"app": "shard"}},
+    }]});
+    // The east has one CPU left, so the west may take only two.
+    cluster.api.create(of_app("shards", "shard").pod_spec(spread).spec(json!({"array": "1-4"})));
+    cluster.await_elements("shards", [1, 2, 3]);
+    cluster.await_operator_caught_up();
+    let zones = |pods: &[Value]| {
+        let mut zones: Vec<_> = pods.iter().map(zone_of).collect();
+        zones.sort();
+        zones
+    };
+    assert_eq!(zones(&cluster.pods_of("shards")), ["east", "west", "west"]);
+    cluster.complete("client");
+    assert_eq!(zones(&cluster.await_elements("shards", [1, 2, 3, 4])), ["east", "east", "west", "west"]);
 }

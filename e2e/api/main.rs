@@ -7,12 +7,16 @@ pub mod harness;
 #[path = "../harness/simulation/mod.rs"]
 mod simulation;
 
+mod arrays;
 mod cleanup;
 mod clocks;
 mod closing_hosts;
 mod commands;
 mod constraints;
+mod dependencies;
+mod failing_hosts;
 mod foreign_pods;
+mod gangs;
 mod leadership;
 mod lifecycle;
 mod manifests;
@@ -21,8 +25,11 @@ mod metrics;
 mod order;
 mod permissions;
 mod queues;
+mod requeue;
 mod restarts;
 mod sizing;
 mod stale_views;
+mod suspension;
 mod taints;
+mod waiting;
 mod writes;

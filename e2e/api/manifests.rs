@@ -68,6 +68,17 @@ fn a_bad_manifest_is_refused_with_its_field_named_or_else_rejected() {
         (bad_group(json!({"hosts": ["*"], "loadSched": {"ut": 90}})), &["ut", "0.9"]),
         (bad_group(json!({"hosts": ["*"], "loadSched": {"mem": 10}})), &["mem", "Gi"]),
         (bad_group(json!({"hosts": ["*"], "loadSched": {"cpu": 1}})), &["loadSched.cpu"]),
+        (bad_group(json!({"hosts": ["*"], "loadStop": {"mem": "1Gi"}})), &["loadStop", "mem"]),
+        (bad_queue(json!({"loadStop": {"swp": "1Gi"}})), &["loadStop", "swp"]),
+        (bad_queue(json!({"pendingLimit": "soon"})), &["pendingLimit"]),
+        (bad_job().spec(json!({"tasks": 0})).into(), &["tasks"]),
+        (bad_job().spec(json!({"tasks": 1001})).into(), &["tasks", "1000"]),
+        (bad_job().spec(json!({"tasks": 4, "tasksPerHost": 2, "singleHost": true})).into(), &["singleHost"]),
+        (bad_job().master(json!({})).spec(json!({"singleHost": true})).into(), &["master", "singleHost"]),
+        (bad_job().master(json!({})).spec(json!({"array": "1-3"})).into(), &["master", "array"]),
+        (bad_job().spec(json!({"array": "one to ten"})).into(), &["array"]),
+        (bad_job().spec(json!({"deadline": "tomorrow"})).into(), &["deadline"]),
+        (bad_job().spec(json!({"actions": [{"serial": 1, "action": "Pause"}]})).into(), &["action", "Kill"]),
         (bad_job().spec(json!({"template": null})).into(), &["template"]),
         (bad_job().spec(json!({"priority": "high"})).into(), &["priority"]),
         (bad_job().spec(json!({"runLimit": "-1h"})).into(), &["runLimit"]),
@@ -89,6 +100,11 @@ fn a_bad_manifest_is_refused_with_its_field_named_or_else_rejected() {
     assert_mentions(cluster.await_rejected("mounts-nothing"), &["volumeMounts", "undeclared"]);
     assert_mentions(cluster.await_rejected("inverted"), &["requests", "cpu"]);
 
+    for (name, array) in [("backwards", "9-1"), ("repeating", "1-5,3"), ("oversized", "1-100001")] {
+        cluster.kubectl.apply(job(name).spec(json!({"array": array})));
+        assert_mentions(cluster.await_rejected(name), &["array"]);
+    }
+
     cluster.kubectl.apply(host_group("unclosed", json!({"hosts": ["node[9-1]"]})));
     cluster.api.until(Kind::HostGroup, "unclosed", "names its bad pattern", |group| {
         group["status"]["problem"].as_str().is_some_and(|problem| problem.contains("node[9-1]"))
@@ -103,5 +119,9 @@ fn a_bad_manifest_is_refused_with_its_field_named_or_else_rejected() {
     cluster.await_waiting("another-half", "QueueLimit");
 
     let edit = cluster.kubectl.try_patch("batchjob/half", json!({"spec": {"queue": "normal"}}));
-    assert_mentions(edit.refusal(), &["spec", "Held"]);
+    assert_mentions(edit.refusal(), &["queue"]);
+    let edit_waiting = |spec| cluster.kubectl.try_patch("batchjob/another-half", json!({"spec": spec})).refusal();
+    assert_mentions(edit_waiting(json!({"template": {"spec": {"hostNetwork": true}}})), &["template", "Held"]);
+    assert_mentions(edit_waiting(json!({"tasks": 2})), &["tasks"]);
+    assert_mentions(edit_waiting(json!({"array": "1-2"})), &["array"]);
 }

@@ -1,8 +1,8 @@
 //! An operator rebuilds everything from the API server.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, thread};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{
     harness::{
@@ -10,7 +10,7 @@ use crate::{
         manifest::{job, queue},
         wait,
     },
-    simulation::{Cluster, Kind, LEASE, Operator, Traffic, name_of},
+    simulation::{Cluster, Kind, Operator, Traffic, env_of, name_of},
 };
 
 #[test]
@@ -51,36 +51,51 @@ fn a_restarted_operator_decides_nothing_until_it_has_seen_the_pods_and_then_book
 }
 
 #[test]
-fn ids_are_not_reused_after_a_crash_even_when_their_jobs_are_gone() {
+fn ids_are_not_reused_after_finished_jobs_are_cleaned_up_and_the_operator_crashes() {
     let cluster = Cluster::start();
     cluster.add_namespace("team");
-    let submit = |count| -> Vec<String> {
-        let namespaces = ["default", "team"].into_iter().cycle();
-        let numbered = |(number, namespace)| job(&format!("job-{number}")).metadata(json!({"namespace": namespace}));
-        (0..count).zip(namespaces).map(|pair| name_of(&cluster.api.create(numbered(pair)))).collect()
-    };
-    let ids_of = |jobs: &[String]| -> BTreeSet<u64> {
-        let has_id = |job: &Value| job["status"]["id"].is_u64();
-        let jobs = jobs.iter().map(|name| cluster.api.until(Kind::BatchJob, name, "has an id", has_id));
-        jobs.map(|job| job["status"]["id"].as_u64().unwrap()).collect()
-    };
+    for node in ["node-1", "node-2", "node-3"] {
+        cluster.add_node(node, 200);
+    }
+    cluster.api.create(queue("fleeting", json!({"default": true, "ttlAfterFinished": "0s"})));
     let operator = cluster.start_operator(&[]);
-    cluster.api.create(job("survivor"));
-    let survivor = ["survivor".to_owned()];
-    let survivors_id = ids_of(&survivor);
-    let jobs = submit(30);
-    let earlier = ids_of(&jobs);
+    let id_of = |job: &str| {
+        let job = cluster.api.until(Kind::BatchJob, job, "has an id", |job| job["status"]["id"].is_u64());
+        job["status"]["id"].as_u64().unwrap()
+    };
+    cluster.api.create(job("survivor").spec(json!({"ttlAfterFinished": "1h"})));
+    let survivors_id = cluster.complete("survivor")["id"].as_u64().unwrap();
 
-    operator.kill();
-    jobs.iter().for_each(|job| cluster.api.delete(Kind::BatchJob, job));
-    // Spares the successor the wait for the lease to expire.
-    cluster.api.delete(Kind::Lease, LEASE);
+    for number in 0..500 {
+        cluster.api.create(job(&format!("early-{number}")));
+    }
+    cluster.await_pod("early-499");
+    let pods = wait::until("all are placed", || cluster.live_pods(), |pods| pods.len() == 500);
+    let earlier: BTreeSet<u64> = pods.iter().map(|pod| env_of(pod, "LSB_JOBID").parse().unwrap()).collect();
+    pods.iter().for_each(|pod| cluster.kubelet.finish(pod, 0));
+    cluster.api.await_gone(Kind::BatchJob, "early-499");
+    for kind in [Kind::BatchJob, Kind::Pod] {
+        wait::until_eq(&format!("the number of {kind:?}s"), || cluster.api.list(kind).len(), 1);
+    }
+    cluster.api.create(job("lingering").spec(json!({"ttlAfterFinished": "5s"})));
+    cluster.complete("lingering");
+
+    cluster.crash(operator);
     let _operator = cluster.start_operator(&[]);
-    let later = ids_of(&submit(50));
+    let submitted: Vec<_> = thread::scope(|scope| {
+        let submit = |(number, namespace): (u32, &str)| {
+            let late = job(&format!("late-{number}")).metadata(json!({"namespace": namespace}));
+            scope.spawn(|| name_of(&cluster.api.create(late)))
+        };
+        let submitters: Vec<_> = (0..50).zip(["default", "team"].into_iter().cycle()).map(submit).collect();
+        submitters.into_iter().map(|submitter| submitter.join().unwrap()).collect()
+    });
+    let later: BTreeSet<_> = submitted.iter().map(|job| id_of(job)).collect();
 
-    assert_eq!((earlier.len(), later.len()), (30, 50));
-    assert!(earlier.last() < later.first(), "{earlier:?} came before {later:?}");
-    assert_eq!(ids_of(&survivor), survivors_id);
+    assert_eq!((earlier.len(), later.len()), (500, 50));
+    assert!(earlier.last() < later.first(), "{:?} came before {later:?}", earlier.last());
+    cluster.api.await_gone(Kind::BatchJob, "lingering");
+    assert_eq!(id_of("survivor"), survivors_id);
 }
 
 #[test]

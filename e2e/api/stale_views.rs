@@ -69,7 +69,7 @@ fn a_job_runs_once_when_its_pod_is_deleted_behind_the_operators_back() {
     cluster.kubelet.finish(&succeeded, 0);
     cluster.api.delete(Kind::Pod, &name_of(&succeeded));
     cluster.api.patch(Kind::Pod, &name_of(&vanished), json!({"metadata": {"finalizers": null}}));
-    cluster.api.delete_now(Kind::Pod, &name_of(&vanished));
+    cluster.api.delete_now(&vanished);
     cluster.api.delete(Kind::BatchJob, "orphaned");
 
     let _operator = cluster.start_operator(&[]);

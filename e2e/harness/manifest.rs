@@ -69,6 +69,10 @@ impl Workload {
         self.container(json!({"resources": {"limits": limits}}))
     }
 
+    pub fn on_host(self, name: &str) -> Self {
+        self.pod_spec(json!({"nodeSelector": {"kubernetes.io/hostname": name}}))
+    }
+
     /// Runs `script` with `sh`.
     pub fn script(self, script: &str) -> Self {
         self.container(json!({"command": ["sh", "-c", script]}))

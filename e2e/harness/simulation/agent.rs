@@ -1,7 +1,7 @@
 //! Load agents on loopback, each announced to the operator by a pod object.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs,
     net::SocketAddr,
     os::unix::fs::symlink,
@@ -11,12 +11,15 @@ use std::{
 
 use http::Response;
 use jiff::{SignedDuration, Timestamp};
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{
-    Cluster, Daemon, Kind, NAMESPACE, name_of,
+    Cluster, Daemon, Kind, NAMESPACE,
+    api::Api,
+    name_of,
     runtime::{Failure, Server},
+    text,
 };
 use crate::harness::{cli::SLUICE, manifest::pod, wait};
 
@@ -24,6 +27,7 @@ pub const GIB: f64 = (1u64 << 30) as f64;
 
 /// An agent that reports whatever the test sets.
 pub struct SimulatedAgent {
+    api: Api,
     readings: Arc<Mutex<Readings>>,
     _server: Server,
 }
@@ -34,12 +38,18 @@ struct Readings {
     clock_offset: SignedDuration,
     silent: bool,
     scrapes: usize,
+    may_freeze: bool,
+    /// The uids of frozen pods.
+    frozen: BTreeSet<String>,
 }
 
 impl Readings {
-    fn scrape(&mut self) -> Result<Response<String>, Failure> {
+    fn answer(&mut self, path: &str) -> Result<Response<String>, Failure> {
         if self.silent {
             return Err("the agent is silent".into());
+        }
+        if path == "/frozen" {
+            return Ok(Response::new(json!({"enabled": self.may_freeze, "pods": self.frozen}).to_string()));
         }
         self.scrapes += 1;
         let now = (Timestamp::now() + self.clock_offset).as_duration().as_secs_f64();
@@ -53,10 +63,10 @@ impl SimulatedAgent {
         let readings = Arc::new(Mutex::new(Readings { load: load.iter().copied().collect(), ..Readings::default() }));
         let server = Server::start({
             let readings = readings.clone();
-            move |_| std::future::ready(readings.lock().unwrap().scrape())
+            move |request| std::future::ready(readings.lock().unwrap().answer(request.uri().path()))
         });
         announce(cluster, node, server.address);
-        Self { readings, _server: server }
+        Self { api: cluster.api.clone(), readings, _server: server }
     }
 
     pub fn report(&self, index: &'static str, value: f64) {
@@ -73,6 +83,40 @@ impl SimulatedAgent {
 
     pub fn resume(&self) {
         self.readings.lock().unwrap().silent = false;
+    }
+
+    /// Gives it the privilege that freezing takes.
+    pub fn able_to_freeze(self) -> Self {
+        self.readings.lock().unwrap().may_freeze = true;
+        self
+    }
+
+    /// Waits until the operator wants the pod frozen, and returns the cause that it gives.
+    #[track_caller]
+    pub fn await_freeze_request(&self, pod: &Value) -> String {
+        let what = format!("pod {} is to be frozen", name_of(pod));
+        wait::until(&what, || self.freeze_request(pod), Option::is_some).unwrap()
+    }
+
+    /// Why the operator wants the pod frozen. One that is being deleted never is.
+    pub fn freeze_request(&self, pod: &Value) -> Option<String> {
+        let metadata = &self.api.get(Kind::Pod, &name_of(pod))["metadata"];
+        let cause = metadata["labels"]["sluice.dev/suspended"].as_str();
+        cause.filter(|_| metadata["deletionTimestamp"].is_null()).map(String::from)
+    }
+
+    /// Reports the pod as frozen, once the operator wants that.
+    #[track_caller]
+    pub fn freeze(&self, pod: &Value) {
+        self.await_freeze_request(pod);
+        self.readings.lock().unwrap().frozen.insert(text(&pod["metadata"]["uid"]).into());
+    }
+
+    /// Reports the pod as thawed, once the operator wants that.
+    #[track_caller]
+    pub fn thaw(&self, pod: &Value) {
+        wait::until_eq(&format!("the wish to freeze {}", name_of(pod)), || self.freeze_request(pod), None);
+        self.readings.lock().unwrap().frozen.remove(text(&pod["metadata"]["uid"]));
     }
 
     /// Waits until the operator has read the present figures, and come back for more.

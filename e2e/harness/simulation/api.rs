@@ -22,6 +22,7 @@ pub enum Kind {
     Node,
     Lease,
     ServiceAccount,
+    Event,
 }
 
 impl Kind {
@@ -34,6 +35,7 @@ impl Kind {
             Self::Node => "/api/v1/nodes".into(),
             Self::Lease => format!("/apis/coordination.k8s.io/v1/namespaces/{namespace}/leases"),
             Self::ServiceAccount => format!("/api/v1/namespaces/{namespace}/serviceaccounts"),
+            Self::Event => format!("/api/v1/namespaces/{namespace}/events"),
         }
     }
 
@@ -128,13 +130,22 @@ impl Api {
         self.call(Method::DELETE, &kind.path(name), Value::Null).unwrap();
     }
 
-    /// Deletes with no grace period. The object may have gone already.
+    /// Deletes a pod with no grace period. It may have gone already, and another may have taken its name.
     #[track_caller]
-    pub fn delete_now(&self, kind: Kind, name: &str) {
-        match self.call(Method::DELETE, &kind.path(name), json!({"gracePeriodSeconds": 0})) {
-            Err(kube::Error::Api(status)) if status.is_not_found() => {}
+    pub fn delete_now(&self, pod: &Value) {
+        let options = json!({"gracePeriodSeconds": 0, "preconditions": {"uid": pod["metadata"]["uid"]}});
+        match self.call(Method::DELETE, &Kind::Pod.path(&name_of(pod)), options) {
+            Err(kube::Error::Api(status)) if status.is_not_found() || status.is_conflict() => {}
             reply => drop(reply.unwrap()),
         }
+    }
+
+    /// Evicts a pod as `kubectl drain` does.
+    #[track_caller]
+    pub fn evict(&self, pod: &Value) {
+        let eviction =
+            json!({"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod["metadata"]["name"]}});
+        self.call(Method::POST, &format!("{}/eviction", Kind::Pod.path(&name_of(pod))), eviction).unwrap();
     }
 
     /// Reads the object until `holds` accepts it; `what` completes "until KIND NAME …".

@@ -1,5 +1,6 @@
 //! One test's cluster, and its nodes.
 
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::{
@@ -68,6 +69,12 @@ impl Cluster {
         operator
     }
 
+    /// Kills an operator, and spares its successor the wait for the lease to expire.
+    pub fn crash(&self, operator: Operator) {
+        operator.kill();
+        self.api.delete(Kind::Lease, LEASE);
+    }
+
     /// Adds a ready node with that many CPUs, and ample memory and pod slots.
     pub fn add_node(&self, name: &str, cpus: u32) {
         self.add_node_with(name, json!({"cpu": cpus.to_string()}));
@@ -86,6 +93,13 @@ impl Cluster {
 
     pub fn label_node(&self, name: &str, labels: Value) {
         self.api.patch(Kind::Node, name, json!({"metadata": {"labels": labels}}));
+    }
+
+    /// Sets a node's Ready condition to `True`, `False` or `Unknown`.
+    pub fn set_ready(&self, node: &str, status: &str) {
+        let ready =
+            json!({"type": "Ready", "status": status, "lastTransitionTime": format!("{:.0}", Timestamp::now())});
+        self.api.patch_status(Kind::Node, node, json!({"conditions": [ready]}));
     }
 
     /// A node's taints, each written `key=value:effect`.

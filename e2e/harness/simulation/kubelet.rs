@@ -5,11 +5,6 @@ use serde_json::{Value, json};
 
 use super::api::{Api, Kind, name_of};
 
-/// Whether a pod is bound and has not ended.
-pub fn is_live(pod: &Value) -> bool {
-    pod["spec"]["nodeName"].is_string() && !matches!(pod["status"]["phase"].as_str(), Some("Succeeded" | "Failed"))
-}
-
 pub struct Kubelet {
     api: Api,
     clock_offset: SignedDuration,
@@ -42,6 +37,15 @@ impl Kubelet {
         self.report(pod, "Pending", json!({"waiting": {"reason": reason, "message": message}}));
     }
 
+    /// Reports that the runtime could not start the pod's command.
+    pub fn fail_at_start(&self, pod: &Value, message: &str) {
+        let end = json!({
+            "exitCode": 128, "reason": "StartError", "message": message,
+            "startedAt": Timestamp::UNIX_EPOCH, "finishedAt": self.now(),
+        });
+        self.report(pod, "Failed", json!({"terminated": end}));
+    }
+
     /// Refuses the pod at admission, before any container exists.
     pub fn turn_away(&self, pod: &Value, reason: &str) {
         let message = "Pod was rejected: Node didn't have enough resource";
@@ -66,7 +70,21 @@ impl Kubelet {
         if pod["status"]["phase"] == "Running" {
             self.finish(&pod, 143);
         }
-        self.api.delete_now(Kind::Pod, &name);
+        self.api.delete_now(&pod);
+    }
+
+    /// Waits until the pod is told to stop, by its deletion or by a deadline, and stops it.
+    #[track_caller]
+    pub fn confirm_stop(&self, pod: &Value) {
+        let name = name_of(pod);
+        let is_deleted = |pod: &Value| pod["metadata"]["deletionTimestamp"].is_string();
+        let told = |pod: &Value| is_deleted(pod) || pod["spec"]["activeDeadlineSeconds"].is_u64();
+        if is_deleted(&self.api.until(Kind::Pod, &name, "is told to stop", told)) {
+            self.confirm_deletion(pod);
+        } else {
+            self.api.patch_status(Kind::Pod, &name, json!({"reason": "DeadlineExceeded"}));
+            self.finish(pod, 143);
+        }
     }
 
     fn report(&self, pod: &Value, phase: &str, state: Value) {

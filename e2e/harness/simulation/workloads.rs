@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Cluster, Kind, api::split, is_live, text};
+use super::{Cluster, Kind, api::split, is_live, label_of, name_of, node_of, text};
 use crate::harness::{manifest::job, wait};
 
 impl Cluster {
@@ -25,7 +25,7 @@ impl Cluster {
         let observe = || {
             let pods: Vec<_> = self.pods_of(job).into_iter().filter(is_live).collect();
             let found = pods.len() == count;
-            found.then_some(pods).ok_or_else(|| self.api.get(Kind::BatchJob, job)["status"].clone())
+            found.then_some(pods).ok_or_else(|| self.status_of(job))
         };
         wait::until(&format!("job {job} has {count} placed pods"), observe, Result::is_ok).unwrap()
     }
@@ -35,10 +35,42 @@ impl Cluster {
         self.await_pods(job, 1).remove(0)
     }
 
+    /// Waits until exactly these elements of an array hold room, and returns their pods in order of index.
+    #[track_caller]
+    pub fn await_elements<const N: usize>(&self, job: &str, indices: [u32; N]) -> [Value; N] {
+        let index_of = |pod: &Value| label_of(pod, "index").parse::<u32>().unwrap();
+        let observe = || {
+            let mut pods: Vec<_> = self.pods_of(job).into_iter().filter(is_live).collect();
+            pods.sort_by_key(index_of);
+            let placed: Vec<_> = pods.iter().map(index_of).collect();
+            (placed == indices).then_some(pods).ok_or_else(|| (placed, self.status_of(job)))
+        };
+        let pods = wait::until(&format!("elements {indices:?} of {job} are placed"), observe, Result::is_ok);
+        pods.unwrap().try_into().unwrap()
+    }
+
+    /// Waits until a new pod of the same name is placed, and returns it.
+    #[track_caller]
+    pub fn await_successor(&self, pod: &Value) -> Value {
+        let is_successor = |seen: &Value| is_live(seen) && seen["metadata"]["uid"] != pod["metadata"]["uid"];
+        self.api.until(Kind::Pod, &name_of(pod), "is replaced", is_successor)
+    }
+
+    #[track_caller]
+    pub fn status_of(&self, job: &str) -> Value {
+        self.api.get(Kind::BatchJob, job)["status"].take()
+    }
+
+    /// Waits until the job's status has every field of `expected`, and returns the whole status.
+    #[track_caller]
+    pub fn await_job(&self, job: &str, expected: Value) -> Value {
+        self.api.await_status(Kind::BatchJob, job, expected)
+    }
+
     /// Waits until the job is placed, and returns its host.
     #[track_caller]
     pub fn host_of(&self, job: &str) -> String {
-        text(&self.await_pod(job)["spec"]["nodeName"]).into()
+        node_of(&self.await_pod(job)).into()
     }
 
     /// Starts the job's pod once it is placed, and returns the pod once the job is Running.
@@ -46,7 +78,7 @@ impl Cluster {
     pub fn run(&self, job: &str) -> Value {
         let pod = self.await_pod(job);
         self.kubelet.start(&pod);
-        self.api.await_status(Kind::BatchJob, job, json!({"phase": "Running"}));
+        self.await_job(job, json!({"phase": "Running"}));
         pod
     }
 
@@ -54,13 +86,13 @@ impl Cluster {
     #[track_caller]
     pub fn complete(&self, job: &str) -> Value {
         self.kubelet.finish(&self.await_pod(job), 0);
-        self.api.await_status(Kind::BatchJob, job, json!({"phase": "Done"}))
+        self.await_job(job, json!({"phase": "Done"}))
     }
 
     /// Waits until the job is Pending for `reason`, checks that it holds no room, and returns its message.
     #[track_caller]
     pub fn await_waiting(&self, job: &str, reason: &str) -> String {
-        let status = self.api.await_status(Kind::BatchJob, job, json!({"phase": "Pending", "reason": reason}));
+        let status = self.await_job(job, json!({"phase": "Pending", "reason": reason}));
         assert!(!self.pods_of(job).iter().any(is_live), "job {job} waits for {reason}, yet it has been placed");
         text(&status["message"]).into()
     }
@@ -68,7 +100,14 @@ impl Cluster {
     /// Waits until the job is Exited for `reason`, and returns its status.
     #[track_caller]
     pub fn await_exited(&self, job: &str, reason: &str) -> Value {
-        self.api.await_status(Kind::BatchJob, job, json!({"phase": "Exited", "reason": reason}))
+        self.await_job(job, json!({"phase": "Exited", "reason": reason}))
+    }
+
+    /// Waits until the job is Pending for `reason` with a message that has `words`, and checks that it holds no room.
+    #[track_caller]
+    pub fn await_waiting_with(&self, job: &str, reason: &str, words: &str) {
+        let what = format!("the message of job {job} has {words:?}");
+        wait::until(&what, || self.await_waiting(job, reason), |message| message.contains(words));
     }
 
     /// Waits until the job is rejected, checks that it never had a pod, and returns its message.
