@@ -31,5 +31,6 @@ mod sizing;
 mod stale_views;
 mod suspension;
 mod taints;
+mod volumes;
 mod waiting;
 mod writes;
