@@ -1,30 +1,41 @@
-//! The node agent: samples the node's load and serves it as Prometheus metrics. It never calls the API server.
+//! The node agent: serves the node's load as Prometheus metrics, and freezes the pods of suspended jobs.
 
 mod average;
+mod cgroups;
 mod cpu;
 mod disks;
+mod freezer;
 mod memory;
 mod metrics;
 mod pressure;
 mod sampler;
+mod suspensions;
 mod terminals;
 
 use std::{
     convert::Infallible,
     net::SocketAddr,
-    path::PathBuf,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant, SystemTime},
 };
 
 use anyhow::{Context, ensure};
-use axum::{Router, extract::State, http::StatusCode, routing::get};
+use axum::{Json, Router, extract::State, http::StatusCode, routing::get};
+use futures::future::OptionFuture;
 use http::header::CONTENT_TYPE;
 use jiff::SignedDuration;
 use tokio::net::TcpListener;
 
 use self::{
+    cgroups::Hierarchy,
+    freezer::Freezer,
     metrics::Metrics,
     sampler::{Sampler, Sources},
+};
+use crate::{
+    api::freezing::{FROZEN_PATH, Frozen},
+    model::names::HostName,
 };
 
 /// Rates need two samples, so the second comes early.
@@ -35,7 +46,7 @@ const SHORTEST_INTERVAL: SignedDuration = SignedDuration::from_millis(100);
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
-    /// Where to serve /metrics and /healthz
+    /// Where to serve /metrics, /frozen and /healthz
     #[arg(long, value_name = "ADDRESS", default_value = "0.0.0.0:9091")]
     pub listen: SocketAddr,
     /// The node's proc filesystem
@@ -50,6 +61,12 @@ pub struct Options {
     /// The time between samples
     #[arg(long, value_name = "DURATION", default_value = "5s", value_parser = parse_interval)]
     pub interval: Duration,
+    /// The node's cgroup filesystem, writable. Without it the agent freezes nothing, and never calls the API server
+    #[arg(long, value_name = "DIR", requires = "node")]
+    pub cgroups: Option<PathBuf>,
+    /// The name of this node, whose suspended pods are to be frozen
+    #[arg(long, value_name = "NAME", requires = "cgroups")]
+    pub node: Option<HostName>,
 }
 
 fn parse_interval(text: &str) -> anyhow::Result<Duration> {
@@ -58,9 +75,13 @@ fn parse_interval(text: &str) -> anyhow::Result<Duration> {
     Ok(interval.unsigned_abs())
 }
 
-/// Serves the node's load until `shutdown` resolves.
+/// Serves the node's load until `shutdown` resolves, and leaves no pod frozen.
 pub async fn run(options: Options, shutdown: impl Future<Output = ()> + Send + 'static) -> anyhow::Result<()> {
-    let Options { listen, proc, tmp, pts, interval } = options;
+    let Options { listen, proc, tmp, pts, interval, cgroups, node } = options;
+    let freezing = match cgroups.zip(node) {
+        Some((cgroups, node)) => Freezing::start(&cgroups, node).await?,
+        None => None,
+    };
     let metrics = Metrics::new()?;
     let mut sampler = Sampler::new(Sources { proc, tmp, pts });
     let mut refresh = || metrics.publish(&sampler.sample(Instant::now(), SystemTime::now()));
@@ -71,14 +92,51 @@ pub async fn run(options: Options, shutdown: impl Future<Output = ()> + Send + '
     let routes = Router::new()
         .route("/metrics", get(serve_metrics))
         .route("/healthz", get(async || "ok\n"))
-        .with_state(metrics.clone());
+        .with_state(metrics.clone())
+        .route(FROZEN_PATH, get(serve_frozen))
+        .with_state(freezing.clone());
 
     // Sampling blocks the thread that also serves. That is deliberate: while a read hangs, the agent falls silent and
     // the operator sees stale load, where a thread of its own would leave old values looking fresh.
-    tokio::select! {
+    let outcome = tokio::select! {
         served = axum::serve(listener, routes).into_future() => served.context("cannot serve metrics"),
         never = repeat(interval, refresh) => match never {},
+        Some(never) = OptionFuture::from(freezing.as_deref().map(Freezing::follow)) => match never {},
         () = shutdown => Ok(()),
+    };
+    // This agent may be the node's last, and nothing else would thaw them.
+    if let Some(freezing) = freezing {
+        freezing.freezer().thaw_all();
+    }
+    outcome
+}
+
+struct Freezing {
+    client: kube::Client,
+    node: HostName,
+    freezer: Mutex<Freezer>,
+}
+
+impl Freezing {
+    /// `None` on a node that does not let us freeze, whose load is still worth having.
+    async fn start(cgroups: &Path, node: HostName) -> anyhow::Result<Option<Arc<Self>>> {
+        let hierarchy = match Hierarchy::open(cgroups) {
+            Ok(hierarchy) => hierarchy,
+            Err(error) => {
+                tracing::error!(error = format!("{error:#}"), "jobs on this node cannot be suspended");
+                return Ok(None);
+            }
+        };
+        let client = kube::Client::try_default().await.context("cannot find a kubeconfig or a service account")?;
+        Ok(Some(Arc::new(Self { client, freezer: Mutex::new(Freezer::new(hierarchy, &node)), node })))
+    }
+
+    async fn follow(&self) -> Infallible {
+        suspensions::follow(self.client.clone(), &self.node, |pods| self.freezer().keep_frozen(pods)).await
+    }
+
+    fn freezer(&self) -> MutexGuard<'_, Freezer> {
+        self.freezer.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -95,6 +153,10 @@ async fn serve_metrics(State(metrics): State<Metrics>) -> impl axum::response::I
         Ok(text) => Ok(([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text)),
         Err(error) => Err((StatusCode::INTERNAL_SERVER_ERROR, error.to_string())),
     }
+}
+
+async fn serve_frozen(State(freezing): State<Option<Arc<Freezing>>>) -> Json<Frozen> {
+    Json(freezing.map(|freezing| Frozen { enabled: true, pods: freezing.freezer().frozen() }).unwrap_or_default())
 }
 
 #[cfg(test)]

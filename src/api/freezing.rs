@@ -14,6 +14,6 @@ pub const FROZEN_PATH: &str = "/frozen";
 pub struct Frozen {
     /// Whether this agent may freeze pods at all.
     pub enabled: bool,
-    /// The pods that it froze, and whose every process the kernel reports as stopped.
+    /// The suspended pods whose every process the kernel reports as stopped.
     pub pods: Vec<Uid>,
 }
