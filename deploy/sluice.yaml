@@ -7,12 +7,33 @@ metadata:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
+  name: sluice-agent
+  namespace: "sluice-system"
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: agent
+    app.kubernetes.io/instance: "sluice"
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
   name: sluice-operator
   namespace: "sluice-system"
   labels:
     app.kubernetes.io/name: sluice
     app.kubernetes.io/component: operator
     app.kubernetes.io/instance: "sluice"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sluice-agent
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: agent
+    app.kubernetes.io/instance: "sluice"
+rules:
+  - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -27,12 +48,16 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [""], resources: [pods/binding], verbs: [create]}
   - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
-  - {apiGroups: [""], resources: [events], verbs: [list]}
-  - {apiGroups: [""], resources: [limitranges, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [events], verbs: [list, create]}
+  - {apiGroups: [""], resources: [services], verbs: [create]}
+  - {apiGroups: [""], resources: [limitranges, namespaces, resourcequotas], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [list, watch, patch]}
+  - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [list, watch]}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
     verbs: [list, watch]
   - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, queues], verbs: [list, watch]}
+  - {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [delete]}
   - {apiGroups: [sluice.dev], resources: [queues], verbs: [create]}
   - {apiGroups: [sluice.dev], resources: [batchjobs/status, hostgroups/status, queues/status], verbs: [patch]}
   - {apiGroups: [sluice.dev], resources: [batchjobs/finalizers], verbs: [update]}
@@ -85,6 +110,18 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - {apiGroups: [sluice.dev], resources: [hostgroups, queues], verbs: [get, list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: sluice-agent
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: agent
+    app.kubernetes.io/instance: "sluice"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: sluice-agent}
+subjects:
+  - {kind: ServiceAccount, name: sluice-agent, namespace: "sluice-system"}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -199,11 +236,11 @@ spec:
         app.kubernetes.io/component: agent
         app.kubernetes.io/instance: "sluice"
     spec:
-      automountServiceAccountToken: false
+      serviceAccountName: sluice-agent
       enableServiceLinks: false
       securityContext:
-        runAsNonRoot: true
-        runAsUser: 65532
+        runAsNonRoot: false
+        runAsUser: 0
         runAsGroup: 65532
         seccompProfile: {type: RuntimeDefault}
       nodeSelector:
@@ -226,8 +263,11 @@ spec:
             - --interval=5s
             - --tmp=/node/tmp
             - --pts=/node/pts
+            - --cgroups=/node/cgroups
+            - --node=$(NODE_NAME)
           env:
             - {name: RUST_LOG, value: "info"}
+            - {name: NODE_NAME, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
           ports:
             - {name: metrics, containerPort: 9091}
           readinessProbe:
@@ -248,9 +288,11 @@ spec:
           volumeMounts:
             - {name: tmp, mountPath: /node/tmp, readOnly: true}
             - {name: terminals, mountPath: /node/pts, readOnly: true}
+            - {name: cgroups, mountPath: /node/cgroups}
       volumes:
         - {name: tmp, emptyDir: {}}
         - {name: terminals, hostPath: {path: /dev/pts, type: Directory}}
+        - {name: cgroups, hostPath: {path: /sys/fs/cgroup, type: Directory}}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -302,6 +344,7 @@ spec:
             - --load-interval=5s
             - --load-expiry=30s
             - --reopen-after=30s
+            - --host-lost-after=1m
           env:
             - {name: RUST_LOG, value: "info"}
             - {name: SLUICE_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}

@@ -31,6 +31,8 @@ operator:
   loadExpiry: 30s
   # How long a closed host's load must stay inside its thresholds before it reopens.
   reopenAfter: 30s
+  # How long a node may be not Ready before its rerunnable jobs are requeued.
+  hostLostAfter: 1m
   # No memory limit: use grows with the number of pods and jobs in the cluster.
   resources:
     requests: {cpu: 100m, memory: 128Mi}
@@ -42,13 +44,16 @@ operator:
   podAnnotations: {}
 
 agent:
-  # Only load thresholds need the agents.
+  # Only load thresholds and suspending running jobs need the agents.
   enabled: true
   # How often the node's load is sampled.
   interval: 5s
   # Mount the host's /dev/pts, read-only, for the indices `ls` and `it`. The baseline and restricted
   # Pod Security levels refuse host paths.
   terminals: true
+  # Let running jobs be suspended in place. The agent then runs as root without capabilities, mounts the
+  # host's /sys/fs/cgroup writable, and may list and watch pods.
+  suspend: true
   resources:
     requests: {cpu: 10m, memory: 16Mi}
     limits: {memory: 64Mi}

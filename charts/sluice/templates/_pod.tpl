@@ -14,12 +14,12 @@ app.kubernetes.io/component: {{ .component }}
 app.kubernetes.io/instance: {{ .root.Release.Name | quote }}
 {{- end }}
 
-{{/* Also takes `placement`: the values that say where the pod runs. */}}
+{{/* Also takes `placement`: the values that say where the pod runs, and optionally `asRoot`. */}}
 {{- define "sluice.podSettings" -}}
 enableServiceLinks: false
 securityContext:
-  runAsNonRoot: true
-  runAsUser: 65532
+  runAsNonRoot: {{ not .asRoot }}
+  runAsUser: {{ if .asRoot }}0{{ else }}65532{{ end }}
   runAsGroup: 65532
   seccompProfile: {type: RuntimeDefault}
 nodeSelector:

@@ -1,6 +1,6 @@
 {{/*
 An account named sluice-COMPONENT, bound to a ClusterRole and a Role of the same name. Takes a dict of `root`,
-`component`, `clusterRules` and `namespaceRules` (YAML text), and optionally `annotations`.
+`component` and `clusterRules` (YAML text), and optionally `namespaceRules` and `annotations`.
 */}}
 {{- define "sluice.account" -}}
 {{- $name := printf "sluice-%s" .component -}}
@@ -8,6 +8,7 @@ apiVersion: v1
 kind: ServiceAccount
 {{ include "sluice.rbacMetadata" (merge (dict "namespaced" true) .) }}
 {{- range $kind, $rules := dict "ClusterRole" .clusterRules "Role" .namespaceRules }}
+{{- if $rules }}
 {{- $metadata := include "sluice.rbacMetadata" (merge (dict "namespaced" (eq $kind "Role")) $) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -22,6 +23,7 @@ kind: {{ $kind }}Binding
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ $name }}}
 subjects:
   - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ quote $.root.Release.Namespace }}}
+{{- end }}
 {{- end }}
 {{- end }}
 

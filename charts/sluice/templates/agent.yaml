@@ -1,6 +1,15 @@
+{{- define "sluice.agentClusterRules" }}
+- {apiGroups: [""], resources: [pods], verbs: [list, watch]}
+{{- end }}
+
 {{- if .Values.agent.enabled }}
 {{- $values := .Values.agent }}
-{{- $agent := dict "root" . "component" "agent" "placement" $values -}}
+{{- /* Root owns the cgroup files, so it needs no capability to write them. */}}
+{{- $agent := dict "root" . "component" "agent" "placement" $values "asRoot" $values.suspend }}
+{{- if $values.suspend }}
+{{- include "sluice.account" (merge (dict "clusterRules" (include "sluice.agentClusterRules" .)) $agent) }}
+---
+{{- end }}
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
@@ -23,7 +32,11 @@ spec:
         {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
+      {{- if $values.suspend }}
+      serviceAccountName: sluice-agent
+      {{- else }}
       automountServiceAccountToken: false
+      {{- end }}
       {{- include "sluice.podSettings" $agent | nindent 6 }}
       containers:
         - {{ include "sluice.container" $agent | indent 10 | trim }}
@@ -33,8 +46,15 @@ spec:
             - --interval={{ $values.interval }}
             - --tmp=/node/tmp
             - --pts=/node/pts
+            {{- if $values.suspend }}
+            - --cgroups=/node/cgroups
+            - --node=$(NODE_NAME)
+            {{- end }}
           env:
             - {name: RUST_LOG, value: {{ quote .Values.logLevel }}}
+            {{- if $values.suspend }}
+            - {name: NODE_NAME, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
+            {{- end }}
           ports:
             - {name: metrics, containerPort: 9091}
           {{- /* The probes are patient: an overloaded node is where the agent matters most. */}}
@@ -54,10 +74,16 @@ spec:
             {{- if $values.terminals }}
             - {name: terminals, mountPath: /node/pts, readOnly: true}
             {{- end }}
+            {{- if $values.suspend }}
+            - {name: cgroups, mountPath: /node/cgroups}
+            {{- end }}
       volumes:
         {{- /* It lies on the node's ephemeral storage, whose free space is the index `tmp`. */}}
         - {name: tmp, emptyDir: {}}
         {{- if $values.terminals }}
         - {name: terminals, hostPath: {path: /dev/pts, type: Directory}}
+        {{- end }}
+        {{- if $values.suspend }}
+        - {name: cgroups, hostPath: {path: /sys/fs/cgroup, type: Directory}}
         {{- end }}
 {{- end }}

@@ -3,12 +3,16 @@
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [pods/binding], verbs: [create]}
 - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
-- {apiGroups: [""], resources: [events], verbs: [list]}
-- {apiGroups: [""], resources: [limitranges, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]}
+- {apiGroups: [""], resources: [events], verbs: [list, create]}
+- {apiGroups: [""], resources: [services], verbs: [create]}
+- {apiGroups: [""], resources: [limitranges, namespaces, resourcequotas], verbs: [list, watch]}
+- {apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [list, watch, patch]}
+- {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [list, watch]}
 - apiGroups: [admissionregistration.k8s.io]
   resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
   verbs: [list, watch]
 - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, queues], verbs: [list, watch]}
+- {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [delete]}
 - {apiGroups: [sluice.dev], resources: [queues], verbs: [create]}
 - {apiGroups: [sluice.dev], resources: [batchjobs/status, hostgroups/status, queues/status], verbs: [patch]}
 {{- /* Where owner references are checked, as on OpenShift, a pod that blocks its owner's deletion takes this. */}}

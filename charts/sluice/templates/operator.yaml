@@ -32,6 +32,7 @@ spec:
             - --load-interval={{ $values.loadInterval }}
             - --load-expiry={{ $values.loadExpiry }}
             - --reopen-after={{ $values.reopenAfter }}
+            - --host-lost-after={{ $values.hostLostAfter }}
           env:
             - {name: RUST_LOG, value: {{ quote .Values.logLevel }}}
             - {name: SLUICE_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
