@@ -1,9 +1,15 @@
-use serde::de::DeserializeOwned;
+use std::sync::Arc;
 
-use super::*;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::{facts::SELECTED_NODE, *};
 use crate::{
-    api::{node, pod::PodSpec},
-    model::reason::Reason,
+    api::{
+        node,
+        pod::{Needs, PodSpec},
+    },
+    model::{host::Host, reason::Reason, task::Uid, wait::Wait},
 };
 
 const HOSTS: [&str; 3] = ["a", "b", "c"];
