@@ -80,7 +80,8 @@ fn is_to_be_frozen(pod: &Object<Pod>) -> bool {
     pod.label(SUSPENDED_LABEL).is_some()
         && pod.metadata.deletion_timestamp.is_none()
         && pod.spec().is_ok_and(|spec: Spec| spec.scheduler_name == SCHEDULER_NAME)
-        && pod.status().is_ok_and(|status: Status| !matches!(status.phase.as_deref(), Some("Succeeded" | "Failed")))
+        // A container that is started in a frozen cgroup hangs until the kubelet gives up, which fails the pod.
+        && pod.status().is_ok_and(|status: Status| status.phase.as_deref() == Some("Running"))
 }
 
 #[cfg(test)]
@@ -110,11 +111,12 @@ mod tests {
     }
 
     #[test]
-    fn only_a_labelled_live_pod_of_sluices_is_to_be_frozen() {
+    fn only_a_labelled_running_pod_of_sluices_is_to_be_frozen() {
         let changes: [fn(&mut Value); _] = [
             |pod| pod["metadata"]["labels"] = json!({}),
             |pod| pod["metadata"]["deletionTimestamp"] = json!("2030-01-01T00:00:00Z"),
             |pod| pod["spec"]["schedulerName"] = json!("default-scheduler"),
+            |pod| pod["status"]["phase"] = json!("Pending"),
             |pod| pod["status"]["phase"] = json!("Succeeded"),
             |pod| pod["status"]["phase"] = json!("Failed"),
         ];
