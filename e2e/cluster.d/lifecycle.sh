@@ -30,7 +30,8 @@ up() { # NODES
   start_etcd
   start_api_server "$API_ADDRESS" 443 --kubelet-preferred-address-types InternalIP \
     --enable-admission-plugins OwnerReferencesPermissionEnforcement || fail_with_log apiserver
-  start_controllers
+  # Kubelets renew their leases every 2 s, so a crash can be noticed sooner than the usual 50 s.
+  start_controllers --node-monitor-grace-period 20s --node-monitor-period 2s
   daemon scheduler kube-scheduler --kubeconfig "$KUBECONFIG" --leader-elect=false --secure-port 0
   start_dns
 
@@ -50,6 +51,33 @@ takes_pods() { # NODE
   [[ $(in_namespace "$NAME" kubectl get node "$1" -o jsonpath="$state") == True ]]
 }
 
+# The id of a process that has ended may be another's by now; ours are in the cluster's network.
+is_ours() { # PID
+  local namespace
+  namespace=$(ip netns identify "$1" 2>/dev/null) && [[ ${namespace%.*} == "$NAME" ]]
+}
+
+node_process() { # NUMBER
+  require_cluster
+  cat "$DIR/node-$1.pid" 2>/dev/null || fail "the cluster has no node-$1"
+}
+
+crash() { # NUMBER
+  local pid
+  pid=$(node_process "$1")
+  is_ours "$pid" || fail "node-$1 is not running"
+  kill -KILL "$pid"
+  remove_cgroups "$(node_namespace "$1")"
+}
+
+reboot() { # NUMBER
+  local pid
+  pid=$(node_process "$1")
+  ! is_ours "$pid" || fail "node-$1 is running; crash it first"
+  power_on "$1"
+  await "node-$1" takes_pods "node-$1" || fail_with_log "node-$1"
+}
+
 down() {
   [[ -e $DIR/$MARKER ]] || return 0
   local namespaces namespace file pid
@@ -57,10 +85,7 @@ down() {
   for file in "$DIR"/*.pid; do
     [[ -e $file ]] || continue
     pid=$(<"$file")
-    # The id of a process that has ended may be another's by now; ours are in the cluster's network.
-    namespace=$(ip netns identify "$pid" 2>/dev/null) || continue
-    [[ ${namespace%.*} == "$NAME" ]] || continue
-    kill -KILL "$pid" 2>/dev/null || true
+    ! is_ours "$pid" || kill -KILL "$pid" 2>/dev/null || true
   done
   for namespace in $namespaces; do
     [[ $namespace == "$NAME" ]] || remove_cgroups "$namespace"

@@ -4,10 +4,14 @@
 cgroup_hierarchies() { findmnt --noheadings --list --types cgroup,cgroup2 --output TARGET; }
 
 start_node() { # NUMBER
-  local namespace
-  namespace=$(node_namespace "$1")
   connect_node "$1"
   configure_node "$1"
+  power_on "$1"
+}
+
+power_on() { # NUMBER
+  local namespace
+  namespace=$(node_namespace "$1")
   create_cgroups "$namespace"
   local LAUNCHER=(nsenter --net="/run/netns/$namespace")
   daemon "node-$1" unshare --mount --uts --pid --fork --kill-child --mount-proc "$SELF" boot-node "$1"
@@ -37,6 +41,7 @@ containerRuntimeEndpoint: unix://$node/containerd.sock
 authentication: {anonymous: {enabled: true}, webhook: {enabled: false}}
 authorization: {mode: AlwaysAllow}
 cgroupRoot: /$(node_namespace "$1")
+nodeLeaseDurationSeconds: 8
 oomScoreAdj: 0
 failSwapOn: false
 makeIPTablesUtilChains: false
