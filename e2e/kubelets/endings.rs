@@ -4,14 +4,8 @@ use serde_json::json;
 
 use crate::{
     harness::{manifest, wait},
-    site::{Site, UNTIL_TOLD, small_job},
+    site::{Site, UNTIL_TOLD, a_process_mentions, small_job},
 };
-
-/// Whether any process of the machine, which all the nodes share, has `text` in its command line.
-fn a_process_mentions(text: &str) -> bool {
-    let mut commands = procfs::process::all_processes().unwrap().filter_map(|process| process.ok()?.cmdline().ok());
-    commands.any(|words| words.iter().any(|word| word.contains(text)))
-}
 
 #[test]
 fn a_job_reports_its_containers_exit_code() {

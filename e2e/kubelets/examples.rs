@@ -15,6 +15,22 @@ fn the_first_example_runs_with_kubectl_alone() {
 }
 
 #[test]
+fn the_array_and_gang_examples_print_what_their_tasks_are_told() {
+    let site = Site::new();
+    for example in ["array", "gang"] {
+        let path = in_repository(&format!("deploy/examples/{example}.yaml"));
+        site.kubectl.run(&["apply", "-f", path.to_str().unwrap()]).output();
+    }
+    let id = site.until_done("samples")["id"].take();
+    for index in [1, 3, 5, 10] {
+        let log = site.kubectl.run(&["logs", &format!("--selector=sluice.dev/job=samples,sluice.dev/index={index}")]);
+        assert_eq!(log.output(), format!("sample {index} of job {id}\n"));
+    }
+    site.until_done("gather");
+    assert_eq!(site.logs("gather"), "hello from rank 1 of 3\nhello from rank 2 of 3\n");
+}
+
+#[test]
 fn every_example_applies_and_its_work_finishes() {
     let site = Site::new();
     let mut finished = 0;

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::{
     harness::{command::assert_mentions, manifest, wait},
     release,
-    site::{CLOSED_BUSY, MAINTENANCE, Site, UNTIL_TOLD, on_node, small_job},
+    site::{CLOSED_BUSY, MAINTENANCE, Site, UNTIL_TOLD, small_job},
 };
 
 /// Runnable tasks for each CPU. The nodes see the whole machine, so this is far above what other work on it reaches.
@@ -22,7 +22,7 @@ fn cpu_load_closes_a_node_until_it_passes() {
     // The smallest CPU request keeps the rest of the machine responsive.
     let tasks = format!("$(( $(grep -c '^cpu[0-9]' /proc/stat) * {} ))", THRESHOLD * 3);
     let burn = format!("for task in $(seq {tasks}); do while :; do :; done & done; trap exit TERM; wait");
-    site.kubectl.apply(on_node(small_job("burner", &burn).cpu("1m"), "node-1"));
+    site.kubectl.apply(small_job("burner", &burn).cpu("1m").on_host("node-1"));
 
     let group = site
         .kubectl
@@ -32,13 +32,13 @@ fn cpu_load_closes_a_node_until_it_passes() {
     let both_taints = [maintenance.clone(), format!("{CLOSED_BUSY}=r15s:NoSchedule")];
     wait::until_eq("the taints of node-1", || site.taints("node-1"), both_taints);
 
-    site.kubectl.apply(on_node(small_job("pinned", "true"), "node-1"));
+    site.kubectl.apply(small_job("pinned", "true").on_host("node-1"));
     site.until_job("pinned", "Pending", "HostsBusy");
     assert_mentions(site.cli.run(&["why", "pinned", "-n", &site.namespace]).output(), &["node-1", "r15s"]);
     site.kubectl.apply(small_job("free", "true"));
     assert_eq!(site.until_done("free")["pods"][0]["host"], "node-2");
     let default_scheduler = json!({"schedulerName": "default-scheduler"});
-    site.kubectl.apply(on_node(manifest::pod("service").script("true").pod_spec(default_scheduler), "node-1"));
+    site.kubectl.apply(manifest::pod("service").script("true").pod_spec(default_scheduler).on_host("node-1"));
     let service = site.kubectl.until("pod/service", "is judged", |pod| pod["status"]["conditions"].is_array());
     assert_mentions(service["status"]["conditions"].to_string(), &["Unschedulable", "untolerated taint"]);
     assert!(site.pods_of("pinned").is_empty());

@@ -8,9 +8,12 @@ mod site;
 
 mod endings;
 mod examples;
+mod gangs;
 mod load;
+mod lost_nodes;
 mod memory;
 mod ownership;
 mod queries;
 mod starting;
+mod suspension;
 mod uninstall;

@@ -1,6 +1,10 @@
 //! Sluice's Helm release.
 
-use std::{path::PathBuf, process::Command};
+use std::{
+    path::PathBuf,
+    process::Command,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
 
 use crate::harness::{
     command::{self, Outcome},
@@ -10,12 +14,13 @@ use crate::harness::{
 pub const NAMESPACE: &str = "sluice-system";
 
 /// Shorter waits than the chart's own. The start timeout still has to outlast a healthy start on a busy machine.
-const VALUES: [&str; 6] = [
+const VALUES: [&str; 7] = [
     "image.repository=localhost/sluice",
     "image.tag=dev",
     "operator.startTimeout=30s",
     "operator.loadInterval=1s",
     "operator.reopenAfter=3s",
+    "operator.hostLostAfter=5s",
     "agent.interval=1s",
 ];
 
@@ -31,27 +36,27 @@ fn helm(args: &[&str]) -> Outcome {
     command::run(helm.arg("--kubeconfig").arg(kubeconfig()).args(["--namespace", NAMESPACE]).args(args), "")
 }
 
-pub fn is_installed() -> bool {
-    helm(&["list", "--deployed", "--short"]).output().trim() == "sluice"
+/// The values that the release is known to have.
+fn installed() -> MutexGuard<'static, Option<String>> {
+    static INSTALLED: Mutex<Option<String>> = Mutex::new(None);
+    INSTALLED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn install() {
+/// Installs or upgrades the release with `changes` to the usual values, unless it is so already.
+pub fn install(changes: &[&str]) {
+    let values = [&VALUES, changes].concat().join(",");
+    if installed().as_ref() == Some(&values) {
+        return;
+    }
+    *installed() = None;
     let chart = in_repository("charts/sluice");
-    let values = VALUES.join(",");
-    helm(&[
-        "install",
-        "sluice",
-        chart.to_str().unwrap(),
-        "--create-namespace",
-        "--set",
-        &values,
-        "--wait",
-        "--timeout=90s",
-    ])
-    .output();
+    let flags = ["--install", "--create-namespace", "--set", &values, "--wait", "--timeout=90s"];
+    helm(&[&["upgrade", "sluice", chart.to_str().unwrap()], &flags[..]].concat()).output();
     Kubectl::new(kubeconfig()).until("queue/normal", "is served", |queue| queue["status"]["state"] == "Open:Active");
+    *installed() = Some(values);
 }
 
 pub fn uninstall() {
+    *installed() = None;
     helm(&["uninstall", "sluice", "--wait", "--timeout=90s"]).output();
 }

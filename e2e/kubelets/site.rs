@@ -32,8 +32,10 @@ pub fn small_job(name: &str, script: &str) -> Workload {
     manifest::job(name).cpu("10m").script(script)
 }
 
-pub fn on_node(workload: Workload, node: &str) -> Workload {
-    workload.pod_spec(json!({"nodeSelector": {"kubernetes.io/hostname": node}}))
+/// Whether any process of the machine, which all the nodes share, has `text` in its command line.
+pub fn a_process_mentions(text: &str) -> bool {
+    let mut commands = procfs::process::all_processes().unwrap().filter_map(|process| process.ok()?.cmdline().ok());
+    commands.any(|words| words.iter().any(|word| word.contains(text)))
 }
 
 pub struct Site {
@@ -49,9 +51,7 @@ impl Site {
     pub fn new() -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        if !release::is_installed() {
-            release::install();
-        }
+        release::install(&[]);
         let namespace = format!("test-{:08x}", uuid::Uuid::new_v4().as_fields().0);
         let kubectl = Kubectl::new(release::kubeconfig()).in_namespace(&namespace);
         kubectl.run(&["create", "namespace", &namespace]).output();
@@ -100,7 +100,11 @@ impl Site {
     }
 
     pub fn logs(&self, job: &str) -> String {
-        self.kubectl.run(&["logs", "--selector", &format!("sluice.dev/job={job}")]).output()
+        self.kubectl.run(&["logs", "--tail=-1", "--selector", &format!("sluice.dev/job={job}")]).output()
+    }
+
+    pub fn set_suspend(&self, job: &str, suspend: bool) {
+        self.kubectl.try_patch(&format!("batchjob/{job}"), json!({"spec": {"suspend": suspend}})).output();
     }
 
     /// Lets the pod that `selector` picks, which runs [`UNTIL_TOLD`], succeed.
@@ -161,12 +165,13 @@ impl Drop for Site {
             self.print_evidence();
         }
         // Each step may find nothing to remove. What must be gone, the next test waits for.
-        let steps: [&[&str]; 5] = [
+        let steps: [&[&str]; 6] = [
             &["delete", "batchjobs,pods", "--all", "--wait=false"],
             &["delete", "namespace", &self.namespace, "--wait=false"],
             &["delete", "hostgroups", "--all"],
             &["delete", "queues", "--field-selector=metadata.name!=normal"],
             &["taint", "nodes", "--all", &format!("{MAINTENANCE}-")],
+            &["uncordon", NODES[0], NODES[1]],
         ];
         for step in steps {
             let _ = self.kubectl.run(step);

@@ -37,7 +37,7 @@ fn uninstalling_leaves_no_taint_or_finalizer_and_keeps_jobs_and_queues() {
     // A new release takes up where the old one stopped, and runs nothing twice.
     site.let_finish("sluice.dev/job=running");
     site.kubectl.run(&["delete", "hostgroup/all"]).output();
-    release::install();
+    release::install(&[]);
     assert_eq!(site.until_done("running")["id"], id);
     assert_eq!(site.pods_of("running")[0]["metadata"]["uid"], pod["metadata"]["uid"]);
     assert_ne!(site.until_done("waiting")["id"], id);
