@@ -1,11 +1,14 @@
 //! The `sluice` command.
 
+mod host_control;
 mod hosts;
+mod job_control;
 mod jobs;
 mod operator_link;
 mod output;
 mod queues;
 mod service;
+mod target;
 mod why;
 
 use std::{fs, path::PathBuf, process::ExitCode};
@@ -13,7 +16,12 @@ use std::{fs, path::PathBuf, process::ExitCode};
 use anyhow::Context;
 use clap::{Parser, Subcommand};
 
-use crate::{agent, api::manifests, operator};
+use self::job_control::Verb;
+use crate::{
+    agent,
+    api::{batch_job::ActionKind, manifests},
+    operator,
+};
 
 /// LSF-style batch queues for Kubernetes
 #[derive(Parser)]
@@ -33,6 +41,18 @@ enum Command {
     Queues(output::Format),
     /// List hosts, with their state and load
     Hosts(hosts::Options),
+    /// Hold jobs that wait, and freeze those that run
+    Suspend(job_control::Options),
+    /// Let suspended or held jobs go on
+    Resume(job_control::Options),
+    /// End jobs, or elements of arrays, and keep their results
+    Kill(job_control::Options),
+    /// Start jobs, or elements of arrays, again
+    Requeue(job_control::Options),
+    /// Close hosts to new batch work; what runs there goes on
+    Close(host_control::Closing),
+    /// Open hosts that were closed by hand, or for failing job after job
+    Open(host_control::Hosts),
     /// Run the operator
     Operator(operator::Options),
     /// Publish this node's load
@@ -53,7 +73,7 @@ pub fn main() -> ExitCode {
     match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(run(command))) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(error) if is_service => tracing::error!(error = format!("{error:#}"), "failed"),
-        Err(error) => eprintln!("sluice: {}", output::error_text(&error)),
+        Err(error) => output::complain(&error),
     }
     ExitCode::FAILURE
 }
@@ -64,6 +84,12 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Jobs(options) => jobs::run(options).await,
         Command::Queues(format) => queues::run(format).await,
         Command::Hosts(options) => hosts::run(options).await,
+        Command::Suspend(options) => job_control::run(Verb::Suspend, options).await,
+        Command::Resume(options) => job_control::run(Verb::Resume, options).await,
+        Command::Kill(options) => job_control::run(Verb::Act(ActionKind::Kill), options).await,
+        Command::Requeue(options) => job_control::run(Verb::Act(ActionKind::Requeue), options).await,
+        Command::Close(options) => host_control::close(options).await,
+        Command::Open(options) => host_control::open(options).await,
         Command::Operator(options) => operator::run(options, service::shutdown_signal()?).await,
         Command::Agent(options) => agent::run(options, service::shutdown_signal()?).await,
         Command::Cleanup(options) => operator::cleanup::run(options).await,

@@ -3,6 +3,7 @@
 pub mod agent;
 pub mod api;
 pub mod cli;
+mod cluster_time;
 mod http_get;
 pub mod model;
 pub mod operator;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::{
-    harness::{command::assert_mentions, manifest::job},
+    harness::{cli::row, command::assert_mentions, manifest::job},
     simulation::{Cluster, Kind, Traffic, env_of, label_of, name_of, text},
 };
 
@@ -96,7 +96,7 @@ fn elements_know_their_index_report_compactly_and_are_killed_or_requeued_alone()
     let status = cluster.await_job("parts", json!({"phase": "Exited", "lastAction": 2, "array": {"done": 3}}));
     assert_eq!(results(&status), ["1-5:2 Completed", "2,4 Killed"]);
     let jobs = cluster.cli.run(&["jobs"]).output();
-    assert_mentions(jobs.lines().find(|row| row.contains("parts")).unwrap(), &["3 done", "2 exited"]);
+    assert_mentions(row(&jobs, "parts"), &["3 done", "2 exited"]);
 
     // The actions stay in the spec, and a new operator does not repeat them.
     cluster.crash(operator);

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::{
     harness::{
+        cli::row,
         command::assert_mentions,
         manifest::{host_group, job, queue},
     },
@@ -68,10 +69,4 @@ fn commands_show_queues_hosts_and_jobs_and_explain_each_wait() {
     operator.stop();
     assert_mentions(table(&["why", "capped"]), &["QueueLimit", &stored_message]);
     assert_mentions(cli.run(&["hosts"]).refusal(), &["operator"]);
-}
-
-#[track_caller]
-fn row<'a>(table: &'a str, name: &str) -> &'a str {
-    let row = table.lines().find(|line| line.split_whitespace().any(|cell| cell == name));
-    row.unwrap_or_else(|| panic!("no row for {name} in:\n{table}"))
 }

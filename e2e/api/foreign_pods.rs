@@ -1,6 +1,6 @@
 //! Pods that Sluice schedules but did not create.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     harness::{
@@ -8,7 +8,7 @@ use crate::{
         manifest::{job, pod, queue},
         wait,
     },
-    simulation::{Cluster, Kind, name_of},
+    simulation::{Cluster, Kind, is_live, name_of},
 };
 
 #[test]
@@ -78,4 +78,27 @@ fn relabelling_a_bound_pod_escapes_no_limit_even_across_a_restart() {
     cluster.await_waiting("too-wide", "QueueLimit");
     cluster.api.create(pod("second-master").queue("tight").cpu("1").label("sluice.dev/role", "master"));
     cluster.await_unscheduled("second-master", "AMLimit");
+}
+
+#[test]
+fn the_pods_of_a_kubernetes_job_wait_their_turn_in_a_queue() {
+    let cluster = Cluster::start();
+    cluster.add_node("node", 64);
+    cluster.api.create(queue("narrow", json!({"maxCapacity": {"cpu": 1}})));
+    let _operator = cluster.start_operator(&[]);
+
+    let pod = Value::from(pod("unnamed").queue("narrow").cpu("1"));
+    let template = json!({"metadata": {"labels": pod["metadata"]["labels"]}, "spec": pod["spec"]});
+    cluster.kubectl.apply(json!({
+        "apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "plain"},
+        "spec": {"completions": 2, "parallelism": 2, "template": template},
+    }));
+    let one_of_two_is_placed = |pods: &Vec<Value>| pods.len() == 2 && pods.iter().any(is_live);
+    let mut pods = wait::until("a pod is placed", || cluster.api.list(Kind::Pod), one_of_two_is_placed);
+    pods.sort_by_key(|pod| !is_live(pod));
+    assert_mentions(cluster.await_unscheduled(&name_of(&pods[1]), "QueueLimit"), &["narrow"]);
+    for pod in &pods {
+        cluster.kubelet.finish(&cluster.await_bound(&name_of(pod)), 0);
+    }
+    cluster.kubectl.until("job.batch/plain", "has succeeded", |job| job["status"]["succeeded"] == 2);
 }

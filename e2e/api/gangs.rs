@@ -55,6 +55,7 @@ fn a_gang_is_never_left_partly_running_by_a_rival_a_drain_or_a_quota() {
     let members = run_gang(&cluster, "first", 4);
     cluster.await_waiting("second", "HostsFull");
     assert_eq!(cluster.api.list(Kind::Pod).len(), 4, "the gang that waits has no pod");
+    assert_mentions(cluster.cli.run(&["why", "second"]).output(), &["HostsFull", "gang of 4", "cpu"]);
 
     // Two single jobs take the free slots, and two more wait for any that a drain might free.
     let singles = ["single-1", "single-2", "single-3", "single-4"];

@@ -112,6 +112,12 @@ fn a_job_with_a_mistyped_image_says_so_gives_its_room_back_and_runs_once_edited(
     cluster.await_operator_caught_up();
     assert_eq!(cluster.live_pods(), [] as [Value; 0], "a held job leaves a free slot alone");
 
+    cluster.cli.run(&["resume", "typo"]).output();
+    let retried = cluster.await_successor(&pod);
+    cluster.kubelet.stall(&retried, "ImagePullBackOff", "Back-off pulling image \"busybocks\"");
+    cluster.kubelet.confirm_deletion(&retried);
+    cluster.await_job("typo", json!({"phase": "Held", "reason": "CannotStart"}));
+
     cluster.kubectl.apply(mistyped.container(json!({"image": "busybox"})));
     assert_eq!(cluster.await_pod("typo")["spec"]["containers"][0]["image"], "busybox");
     assert_eq!(cluster.complete("typo")["id"], held["id"]);

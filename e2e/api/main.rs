@@ -13,6 +13,7 @@ mod clocks;
 mod closing_hosts;
 mod commands;
 mod constraints;
+mod controls;
 mod dependencies;
 mod failing_hosts;
 mod foreign_pods;

@@ -150,3 +150,64 @@ fn load_suspends_the_least_important_and_youngest_job_first_spares_the_last_and_
     assert_eq!(labelled_since(relieved), [&youngest, &old, &young].map(name_of));
     jobs.iter().for_each(|(name, _)| drop(cluster.await_job(name, json!({"phase": "Running"}))));
 }
+
+#[test]
+fn a_gang_and_an_array_are_suspended_whole_and_a_frozen_job_can_be_deleted() {
+    let cluster = Cluster::start();
+    cluster.add_node("node", 4);
+    let agent = SimulatedAgent::start(&cluster, "node", &[]).able_to_freeze();
+    let _operator = cluster.start_operator(&["--load-interval=200ms"]);
+    cluster.api.create(job("gang").spec(json!({"tasks": 2})));
+    let tasks = cluster.await_pods("gang", 2);
+    cluster.api.create(job("array").spec(json!({"array": "1-3"})));
+    let elements = cluster.await_elements("array", [1, 2]);
+    tasks.iter().chain(&elements).for_each(|pod| cluster.kubelet.start(pod));
+    cluster.await_job("array", json!({"array": {"running": 2}}));
+    cluster.await_job("gang", json!({"phase": "Running"}));
+
+    cluster.cli.run(&["suspend", "gang", "array"]).output();
+    elements.iter().chain(&tasks[..1]).for_each(|pod| agent.freeze(pod));
+    cluster.await_job("array", json!({"phase": "Suspended", "array": {"suspended": 2, "pending": 1}}));
+    agent.await_scraped();
+    assert_eq!(cluster.status_of("gang")["phase"], "Running", "one of its tasks still runs");
+    agent.freeze(&tasks[1]);
+    cluster.await_job("gang", json!({"phase": "Suspended", "reason": "SuspendedByUser"}));
+
+    cluster.api.create(job("next"));
+    cluster.await_waiting("next", "HostsFull");
+    cluster.api.delete(Kind::BatchJob, "gang");
+    for pod in &tasks {
+        agent.thaw(pod);
+        cluster.kubelet.confirm_deletion(pod);
+        cluster.api.await_gone(Kind::Pod, &name_of(pod));
+    }
+    cluster.complete("next");
+    assert_eq!(cluster.pods_of("array").len(), 2, "a suspended array starts no further element");
+
+    cluster.cli.run(&["resume", "array"]).output();
+    elements.iter().for_each(|pod| agent.thaw(pod));
+    cluster.await_elements("array", [1, 2, 3]);
+    cluster.await_job("array", json!({"phase": "Running", "array": {"running": 2, "suspended": 0}}));
+}
+
+#[test]
+fn a_queues_own_load_stop_suspends_its_jobs_alone() {
+    let cluster = Cluster::start();
+    cluster.add_node("node", 64);
+    let agent = SimulatedAgent::start(&cluster, "node", &[("r1m", 0.1)]).able_to_freeze();
+    cluster.api.create(queue("polite", json!({"priority": 70, "loadSched": {"r1m": 3}, "loadStop": {"r1m": 6}})));
+    cluster.api.create(queue("heedless", json!({"priority": 10})));
+    let _operator = cluster.start_operator(&["--load-interval=200ms", "--reopen-after=1s"]);
+    let [polite, heedless] = ["polite", "heedless"].map(|name| {
+        cluster.api.create(job(name).queue(name));
+        cluster.run(name)
+    });
+
+    agent.report("r1m", 9.0);
+    agent.freeze(&polite);
+    cluster.await_job("polite", json!({"phase": "Suspended", "reason": "SuspendedByLoad"}));
+    assert_eq!(agent.freeze_request(&heedless), None);
+    agent.report("r1m", 0.1);
+    agent.thaw(&polite);
+    cluster.await_job("polite", json!({"phase": "Running"}));
+}

@@ -48,6 +48,7 @@ fn a_waiting_job_can_change_its_queue_and_priority_keep_to_a_time_window_or_ask_
     cluster.complete("sharing");
     cluster.run("solitary");
     cluster.await_host("node", "closed_excl");
+    assert_mentions(cluster.cli.run(&["hosts"]).output(), &["closed_excl"]);
     cluster.api.create(job("shut-out"));
     cluster.await_waiting("shut-out", "HostsFull");
     assert_mentions(cluster.cli.run(&["why", "shut-out"]).output(), &["exclusive"]);

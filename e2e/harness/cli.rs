@@ -35,3 +35,10 @@ impl Cli {
         hosts.as_array().unwrap().iter().find(|host| host["name"] == name).cloned().unwrap_or_default()
     }
 }
+
+/// The first line that has `name` as a word.
+#[track_caller]
+pub fn row<'a>(table: &'a str, name: &str) -> &'a str {
+    let row = table.lines().find(|line| line.split_whitespace().any(|cell| cell == name));
+    row.unwrap_or_else(|| panic!("no row for {name} in:\n{table}"))
+}

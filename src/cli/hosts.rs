@@ -53,8 +53,9 @@ fn row(host: &HostReport) -> [String; 10] {
             .find(|index| !host.load.contains_key(index))
             .map(|index| format!("the agent gives no {index}")),
     };
-    let notes =
-        [host.breach.map(|breach| format!("closed at {breach}")), host.tainted.then(|| "tainted".into()), stale];
+    let comment = host.comment.as_deref().filter(|comment| !comment.is_empty()).map(String::from);
+    let breach = host.breach.map(|breach| format!("closed at {breach}"));
+    let notes = [comment, breach, host.tainted.then(|| "tainted".into()), stale];
     [
         host.name.to_string(),
         host.state.to_string(),

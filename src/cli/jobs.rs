@@ -1,6 +1,7 @@
 //! `sluice jobs`
 
 use anyhow::Context;
+use indexmap::IndexSet;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use kube::{Api, api::ListParams};
 use serde::{Deserialize, Serialize};
@@ -8,23 +9,24 @@ use serde::{Deserialize, Serialize};
 use super::{
     operator_link::connect,
     output::{Format, cell, table},
+    target::Scope,
 };
 use crate::{
     api::{
-        batch_job::{BatchJob, BatchJobStatus},
+        batch_job::BatchJob,
+        job_status::{ArrayStatus, BatchJobStatus},
         object::{Object, list},
     },
     model::{
-        names::{Namespace, QueueName},
+        names::{HostName, Namespace, QueueName},
         task::DEFAULT_PRIORITY,
     },
 };
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
-    /// The namespace [default: that of the kubeconfig]
-    #[arg(short, long)]
-    namespace: Option<String>,
+    #[command(flatten)]
+    scope: Scope,
     /// List the jobs of every namespace
     #[arg(short = 'A', long, conflicts_with = "namespace")]
     all_namespaces: bool,
@@ -38,8 +40,8 @@ pub struct Options {
 /// A job as every command shows it.
 #[derive(Serialize)]
 pub struct JobView {
-    pub namespace: Namespace,
-    pub name: String,
+    namespace: Namespace,
+    name: String,
     user: Option<String>,
     priority: i32,
     created: Option<Time>,
@@ -71,13 +73,19 @@ impl JobView {
             status,
         }
     }
+
+    /// Each once, in the order of its tasks.
+    pub fn hosts(&self) -> Vec<HostName> {
+        let hosts: IndexSet<_> = self.status.pods.iter().filter_map(|pod| pod.host.clone()).collect();
+        hosts.into_iter().collect()
+    }
 }
 
 pub async fn run(options: Options) -> anyhow::Result<()> {
     let client = connect().await?;
     let api = match options.all_namespaces {
         true => Api::all(client),
-        false => Api::namespaced(client.clone(), options.namespace.as_deref().unwrap_or(client.default_namespace())),
+        false => Api::namespaced(client.clone(), options.scope.namespace(&client)),
     };
     let wanted = |job: &JobView| {
         options.queue.is_none() || options.queue.as_deref() == job.status.queue.as_ref().map(QueueName::as_str)
@@ -97,9 +105,21 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
             cell(status.phase),
             cell(status.reason),
             cell(status.exit_code),
-            cell(status.pods.first().and_then(|pod| pod.host.as_ref())),
+            match &job.hosts()[..] {
+                [first, others @ ..] if !others.is_empty() => format!("{first}+{}", others.len()),
+                hosts => cell(hosts.first()),
+            },
+            cell(status.array.as_ref().map(counts)),
         ]
     };
-    let header = ["ID", "NAME", "USER", "QUEUE", "PRIORITY", "PHASE", "REASON", "EXIT", "HOST"];
+    let header = ["ID", "NAME", "USER", "QUEUE", "PRIORITY", "PHASE", "REASON", "EXIT", "HOST", "ELEMENTS"];
     options.format.print(&jobs, |jobs| table(header, jobs.iter().map(row)))
+}
+
+/// `1 running, 4 done`
+pub fn counts(&ArrayStatus { pending, running, suspended, done, exited, .. }: &ArrayStatus) -> String {
+    let counts =
+        [(pending, "pending"), (running, "running"), (suspended, "suspended"), (done, "done"), (exited, "exited")];
+    let shown = counts.iter().filter(|(count, _)| *count > 0).map(|(count, state)| format!("{count} {state}"));
+    shown.collect::<Vec<_>>().join(", ")
 }

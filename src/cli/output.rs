@@ -1,4 +1,4 @@
-//! Tables and JSON on standard output.
+//! Tables and JSON on standard output, and errors on standard error.
 
 use std::io::{self, Write};
 
@@ -26,12 +26,37 @@ impl Format {
     pub fn print<T: Serialize>(self, value: &T, text: impl FnOnce(&T) -> String) -> anyhow::Result<()> {
         let shown =
             if self.json || self.output == Kind::Json { serde_json::to_string_pretty(value)? } else { text(value) };
-        match writeln!(io::stdout(), "{shown}") {
-            // Whoever reads has seen enough.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            written => Ok(written?),
+        print(&shown)
+    }
+}
+
+fn print(text: &str) -> anyhow::Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        // Whoever reads has seen enough.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => Ok(written?),
+    }
+}
+
+pub fn complain(error: &anyhow::Error) {
+    eprintln!("sluice: {}", error_text(error));
+}
+
+/// Acts on every name, whatever becomes of the others, and prints a line for each.
+pub async fn report_each(names: &[String], act: impl AsyncFn(&str) -> anyhow::Result<String>) -> anyhow::Result<()> {
+    let mut failures = 0;
+    for name in names {
+        match act(name).await {
+            Ok(outcome) => print(&printable(&outcome))?,
+            Err(error) if names.len() == 1 => return Err(error),
+            Err(error) => {
+                complain(&error);
+                failures += 1;
+            }
         }
     }
+    anyhow::ensure!(failures == 0, "{failures} of {} failed", names.len());
+    Ok(())
 }
 
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {

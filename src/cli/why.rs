@@ -1,35 +1,46 @@
 //! `sluice why`
 
-use anyhow::{Context, anyhow};
+mod members;
+mod pending;
+
+use anyhow::Context;
 use k8s_openapi::api::core::v1::Pod;
-use kube::{Api, Client, api::ListParams};
+use kube::{Api, Client};
 use serde::Serialize;
 
+use self::{members::Members, pending::PendingTime};
 use super::{
-    jobs::JobView,
+    jobs::{JobView, counts},
     operator_link::{Link, connect},
     output::{Format, error_text, printable, table},
+    target::{JobTarget, Scope, get, title},
 };
 use crate::{
-    api::{batch_job::BatchJob, object::Object, pod::PodFacts, query::WHY_PATH},
+    api::{
+        batch_job::{BatchJob, BatchJobSpec},
+        job_layout::Layout,
+        object::Object,
+        pod::PodFacts,
+        query::WHY_PATH,
+    },
+    cluster_time,
     model::{
         names::{HostName, QueueName},
-        reason::Phase,
+        reason::{Phase, Reason},
         report::{Explanation, HostCause, Overrun},
-        task::{JobId, Uid},
+        task::{JobId, Span, Uid},
     },
 };
 
 /// The JSON has them all.
-const HOSTS_SHOWN: usize = 8;
+const MOST_SHOWN: usize = 8;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
-    /// A job's name or id, or pod/NAME for a pod with `schedulerName: sluice`
+    /// A job's name or id, JOB[3,5-9] for elements of an array, or pod/NAME for a pod with `schedulerName: sluice`
     job: String,
-    /// The namespace [default: that of the kubeconfig]
-    #[arg(short, long)]
-    namespace: Option<String>,
+    #[command(flatten)]
+    scope: Scope,
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
@@ -47,6 +58,11 @@ struct Answer {
     reason: Option<String>,
     message: Option<String>,
     exit_code: Option<i32>,
+    /// What it is made of, if more than one pod.
+    layout: Option<String>,
+    elements: Vec<Members>,
+    tasks: Vec<Members>,
+    pending: Option<PendingTime>,
     /// Whether the operator gave the reason just now.
     live: bool,
     limits: Vec<Overrun>,
@@ -56,15 +72,12 @@ struct Answer {
 
 pub async fn run(options: Options) -> anyhow::Result<()> {
     let client = connect().await?;
-    let namespace = options.namespace.as_deref().unwrap_or(client.default_namespace());
-    let (uid, mut answer) = match options.job.split_once('/') {
+    let namespace = options.scope.namespace(&client);
+    let (waiter, mut answer) = match options.job.split_once('/') {
         Some(("pod" | "pods" | "po", name)) => about_pod(&client, namespace, name).await?,
-        Some(("batchjob" | "batchjobs" | "batchjob.sluice.dev" | "bj", name)) => {
-            about_job(&client, namespace, name).await?
-        }
-        _ => about_job(&client, namespace, &options.job).await?,
+        _ => about_job(&client, namespace, &JobTarget::new(&options.job)).await?,
     };
-    if matches!(answer.phase, None | Some(Phase::Pending | Phase::Running)) {
+    if let Some(uid) = waiter {
         match options.link.ask::<Option<Explanation>>(&client, &format!("{WHY_PATH}{}", uid.0)).await {
             Ok(Some(Explanation { reason, message, limits, causes, remedy })) => {
                 let (reason, message, phase) =
@@ -78,38 +91,56 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
     options.format.print(&answer, text)
 }
 
-async fn about_job(client: &Client, namespace: &str, name_or_id: &str) -> anyhow::Result<(Uid, Answer)> {
-    let api: Api<Object<BatchJob>> = Api::namespaced(client.clone(), namespace);
-    let mut job =
-        if is_name(name_or_id) { api.get_opt(name_or_id).await.context("cannot read the job")? } else { None };
-    if let (None, Ok(id)) = (&job, name_or_id.parse::<u64>()) {
-        job = api
-            .list(&ListParams::default().fields(&format!("status.id={id}")))
-            .await
-            .context("cannot list jobs")?
-            .items
-            .pop();
-    }
-    let job = job.ok_or_else(|| anyhow!("there is no job {name_or_id} in namespace {namespace}"))?;
-    let JobView { namespace, name, status, .. } = JobView::new(&job);
+/// With the uid to ask the operator about, if it may have more to say.
+type Stored = (Option<Uid>, Answer);
+
+async fn about_job(client: &Client, namespace: &str, target: &JobTarget<'_>) -> anyhow::Result<Stored> {
+    let job = target.find(client, namespace).await?;
+    let view = JobView::new(&job);
+    let (hosts, status) = (view.hosts(), view.status);
+    // A job that was rejected has no results, and yet none of its elements waits.
+    let selection = target.select(&job)?.filter(|_| status.reason != Some(Reason::Rejected));
+    let stages = selection.as_ref().map(|selection| selection.stages(&status)).transpose()?;
+    let may_wait = matches!(status.phase, None | Some(Phase::Pending | Phase::Held | Phase::Running))
+        && stages.is_none_or(|stages| !stages.waiting.is_empty())
+        // That it runs on against its user's wish matters more than why the rest of it waits.
+        && status.reason != Some(Reason::CannotSuspend);
+    let array = status.array.as_ref().map(|array| format!("an array of {}: {}", array.size, counts(array)));
     let answer = Answer {
-        name: format!("{namespace}/{name}"),
+        name: format!("{}/{}", job.namespace(), job.name()),
         id: status.id,
-        queue: status.queue,
         phase: status.phase,
-        hosts: status.pods.into_iter().filter_map(|pod| pod.host).collect(),
+        hosts,
         reason: status.reason.map(|reason| reason.to_string()),
-        message: status.message,
         exit_code: status.exit_code,
+        layout: match (array, gang(&job)) {
+            (Some(array), Some(gang)) => Some(format!("{array}. Each element is {gang}")),
+            (array, gang) => array.or(gang),
+        },
+        elements: selection.map_or(Ok(Vec::new()), |selection| members::of_array(&selection, &status))?,
+        tasks: if status.pods.len() > 1 { members::of_pods(&status.pods) } else { Vec::new() },
+        pending: PendingTime::new(&status, cluster_time::now(client).await?),
+        queue: status.queue,
+        message: status.message,
         ..Answer::default()
     };
-    Ok((job.uid(), answer))
+    Ok((may_wait.then(|| job.uid()), answer))
 }
 
-async fn about_pod(client: &Client, namespace: &str, name: &str) -> anyhow::Result<(Uid, Answer)> {
+fn gang(job: &Object<BatchJob>) -> Option<String> {
+    let layout = Layout::new(job.name(), job.uid(), &job.spec::<BatchJobSpec>().ok()?).ok().filter(Layout::is_gang)?;
+    let span = match layout.span {
+        Span::Any => String::new(),
+        Span::OneHost => ", all on one host".into(),
+        Span::PerHost(count) => format!(", {count} on each host"),
+    };
+    Some(format!("a gang of {} tasks that start together{span}", layout.tasks))
+}
+
+async fn about_pod(client: &Client, namespace: &str, name: &str) -> anyhow::Result<Stored> {
     let api: Api<Object<Pod>> = Api::namespaced(client.clone(), namespace);
-    let pod = if is_name(name) { api.get_opt(name).await.context("cannot read the pod")? } else { None };
-    let pod = PodFacts::new(&pod.ok_or_else(|| anyhow!("there is no pod {name} in namespace {namespace}"))?)?;
+    let pod = get(&api, name).await.context("cannot read the pod")?;
+    let pod = PodFacts::new(&pod.with_context(|| format!("there is no pod {name} in namespace {namespace}"))?)?;
     let batch = pod
         .batch
         .as_ref()
@@ -123,31 +154,30 @@ async fn about_pod(client: &Client, namespace: &str, name: &str) -> anyhow::Resu
         message: pod.host.as_ref().map(|host| format!("it is bound to {host}")).or(message),
         ..Answer::default()
     };
-    Ok((pod.uid, answer))
-}
-
-/// Anything else would change the request's path.
-fn is_name(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
+    Ok((Some(pod.uid), answer))
 }
 
 fn text(answer: &Answer) -> String {
-    let mut headline = answer.name.clone();
-    headline.extend(answer.id.map(|id| format!(" (job {id})")));
+    let mut headline = title(&answer.name, answer.id);
     headline.extend(answer.phase.map(|phase| format!(" is {phase}")));
     headline.extend(answer.queue.as_ref().map(|queue| format!(" in queue {queue}")));
     if !answer.hosts.is_empty() {
-        headline += &format!(", on {}", answer.hosts.iter().map(HostName::as_str).collect::<Vec<_>>().join(" and "));
+        headline += &format!(", on {}", abridged(answer.hosts.iter().map(HostName::to_string).collect()));
     }
     headline.extend(answer.exit_code.map(|code| format!(", with exit code {code}")));
     let reason: Vec<_> = answer.reason.iter().chain(&answer.message).map(|part| printable(part)).collect();
-    let mut sections = vec![match (reason.is_empty(), answer.phase) {
-        (false, _) => format!("{headline}\n{}", reason.join(": ")),
-        (true, Some(Phase::Running)) => headline,
-        (true, _) => format!("{headline}\nIt has no reason yet."),
-    }];
+    let reason = match (reason.is_empty(), answer.phase) {
+        (false, Some(Phase::Running)) if answer.live => Some(format!("Part of it waits. {}", reason.join(": "))),
+        (false, _) => Some(reason.join(": ")),
+        (true, Some(Phase::Running)) => None,
+        (true, _) => Some("It has no reason yet.".into()),
+    };
+    let layout = answer.layout.as_ref().map(|layout| format!("It is {layout}."));
+    let lines = [Some(headline), reason, layout, answer.pending.as_ref().map(PendingTime::to_string)];
+    let mut sections = vec![lines.into_iter().flatten().collect::<Vec<_>>().join("\n")];
 
+    sections.extend(members::section("ELEMENTS", &answer.elements));
+    sections.extend(members::section("TASKS", &answer.tasks));
     if !answer.limits.is_empty() {
         let row = |limit: &Overrun| {
             [&limit.limit, &limit.resource.to_string(), &limit.used, &limit.asked, &limit.max].map(Clone::clone)
@@ -162,10 +192,17 @@ fn text(answer: &Answer) -> String {
 }
 
 fn cause_row(HostCause { cause, hosts }: &HostCause) -> [String; 3] {
-    let named = hosts.iter().take(HOSTS_SHOWN).map(|host| match &host.figure {
+    let named = hosts.iter().map(|host| match &host.figure {
         Some(figure) => format!("{} ({figure})", host.name),
         None => host.name.to_string(),
     });
-    let more = (hosts.len() > HOSTS_SHOWN).then(|| format!("and {} more", hosts.len() - HOSTS_SHOWN));
-    [hosts.len().to_string(), cause.clone(), named.chain(more).collect::<Vec<_>>().join(", ")]
+    [hosts.len().to_string(), cause.clone(), abridged(named.collect())]
+}
+
+fn abridged(mut items: Vec<String>) -> String {
+    if items.len() > MOST_SHOWN {
+        let more = items.split_off(MOST_SHOWN).len();
+        items.push(format!("and {more} more"));
+    }
+    items.join(", ")
 }
