@@ -9,7 +9,12 @@ use crate::{
         node,
         pod::{Needs, PodSpec},
     },
-    model::{host::Host, reason::Reason, task::Uid, wait::Wait},
+    model::{
+        host::Host,
+        reason::Reason,
+        task::{Identity, Uid},
+        wait::Wait,
+    },
 };
 
 const HOSTS: [&str; 3] = ["a", "b", "c"];
@@ -123,7 +128,8 @@ fn host(name: &str) -> Host {
 }
 
 fn mounting(volumes: Value) -> Needs {
-    parse::<PodSpec>(json!({"containers": [], "volumes": volumes})).needs(Arc::default(), Some("pod"))
+    let identity = Identity { namespace: "ns".into(), labels: Default::default() };
+    parse::<PodSpec>(json!({"containers": [], "volumes": volumes})).needs(Arc::new(identity), Some("pod"))
 }
 
 fn using(claims: &[&str]) -> Needs {
