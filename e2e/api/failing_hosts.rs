@@ -18,17 +18,22 @@ fn jobs_that_fail_at_start_go_elsewhere_and_their_host_is_closed_until_someone_o
     const JOBS: usize = 150;
     let cluster = Cluster::start();
     cluster.add_node("broken", 1);
+    cluster.add_node("node-1", 1);
     cluster.api.create(host_group("all", json!({"hosts": ["*"]})));
     let _operator = cluster.start_operator(&[]);
 
+    cluster.api.create(job("blocker").on_host("node-1"));
+    cluster.run("blocker");
     cluster.api.create(job("pioneer").spec(json!({"maxRetries": 0})));
     cluster.kubelet.fail_at_start(&cluster.await_pod("pioneer"), NO_MOUNT);
-    cluster.await_waiting("pioneer", "NoHostFits");
+    cluster.await_waiting("pioneer", "HostsFull");
     assert_mentions(cluster.cli.run(&["why", "pioneer"]).output(), &["broken", "failed to start", "/shared/work"]);
-    for number in 1..=9 {
+    cluster.complete("blocker");
+    assert_eq!(cluster.host_of("pioneer"), "node-1");
+    cluster.complete("pioneer");
+    for number in 2..=9 {
         cluster.add_node(&format!("node-{number}"), 1);
     }
-    cluster.complete("pioneer");
 
     for number in 0..JOBS {
         cluster.api.create(job(&format!("job-{number}")).spec(json!({"maxRetries": 0})));
@@ -47,7 +52,7 @@ fn jobs_that_fail_at_start_go_elsewhere_and_their_host_is_closed_until_someone_o
         finished
     };
     wait::until_eq("the number of finished jobs", advance, JOBS);
-    cluster.await_jobs_with_reason("Completed", JOBS + 1);
+    cluster.await_jobs_with_reason("Completed", JOBS + 2);
     assert!((2..=10).contains(&failures), "the host was given {failures} more jobs");
     assert_mentions(text(&cluster.await_host("broken", "closed_adm")["comment"]), &["/shared/work"]);
     cluster.api.create(job("after-repair").on_host("broken"));
