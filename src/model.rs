@@ -1,5 +1,6 @@
 //! Plain types that every other module shares. Nothing here does I/O or knows Kubernetes.
 
+pub mod affinity;
 pub mod array;
 pub mod constraints;
 pub mod dependency;

@@ -4,38 +4,49 @@
 //! methods here, then calls [`Scheduler::cycle`].
 
 mod backlog;
+mod bookings;
+mod census;
 mod cycle;
 mod explain;
 mod fit;
+mod gang;
 mod hosts;
 mod limits;
 mod load_monitor;
+mod neighbours;
 mod placement;
 mod queues;
+mod refusal;
 mod report;
+mod suspension;
 mod taints;
 #[cfg(test)]
 mod tests;
 mod topology;
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
     time::Duration,
 };
 
 pub use self::report::{ClosedHost, GroupReport, Usage};
 use self::{
-    backlog::{Backlog, Change},
+    backlog::Backlog,
+    census::Census,
     hosts::Hosts,
     queues::{Account, Queues},
+    refusal::Change,
+    suspension::Suspension,
     topology::Topology,
 };
 use crate::model::{
     host::{Host, HostGroup},
     load::{Load, LoadIndex},
-    names::{GroupName, HostName, QueueName},
+    names::{GroupName, HostName, Namespace, QueueName},
     queue::Queue,
-    task::{Occupant, Request, TaskId},
+    selector::Labels,
+    task::{Occupant, Request, RequestId, RunId, TaskId},
     time::Time,
     wait::Wait,
 };
@@ -49,7 +60,8 @@ pub struct Settings {
     pub max_cluster_am_percent: u8,
     /// How long after its arrival a load sample still counts.
     pub load_expiry: Duration,
-    /// How long a closed host's load must stay clear of its thresholds before it reopens.
+    /// How long a closed host's load must stay clear of its thresholds before it reopens. Also the least time
+    /// between two jobs being suspended or resumed on one host.
     pub reopen_after: Duration,
 }
 
@@ -61,12 +73,16 @@ impl Default for Settings {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Decision {
-    /// The task no longer waits, and its room is booked until it is released.
-    Place { task: TaskId, host: HostName },
-    /// The task waits, for a reason other than the one last given.
-    Wait { task: TaskId, wait: Wait },
+    /// Each task's room is booked until it is released. The request stays only if it has further elements.
+    Place { request: RequestId, hosts: Vec<(TaskId, HostName)> },
+    /// The request waits, and has not been given this reason since it was last submitted or placed.
+    Wait { request: RequestId, wait: Wait },
     /// The host should carry Sluice's taint for this index, or none, and does not.
     Taint { host: HostName, index: Option<LoadIndex> },
+    /// One of the run's hosts is past a stop threshold. Its tasks count as suspended until they are reported otherwise.
+    Suspend { run: RunId, why: Arc<str> },
+    /// Load no longer keeps the run suspended.
+    Resume { run: RunId },
 }
 
 #[derive(Default)]
@@ -80,7 +96,9 @@ pub struct Scheduler {
     cluster: Account,
     topology: Topology,
     backlog: Backlog,
-    occupants: HashMap<TaskId, Occupant>,
+    occupants: BTreeMap<TaskId, Occupant>,
+    census: Census,
+    suspension: Suspension,
     /// Hosts that have lost a pod since the last cycle.
     freed: HashSet<HostName>,
     taints_outdated: bool,
@@ -90,6 +108,10 @@ pub struct Scheduler {
 impl Scheduler {
     pub fn new(settings: Settings) -> Self {
         Self { settings, ..Self::default() }
+    }
+
+    pub fn host(&self, name: &HostName) -> Option<&Host> {
+        self.hosts.get(name).map(|host| &host.spec)
     }
 
     pub fn set_host(&mut self, host: Host, now: Time) {
@@ -132,12 +154,25 @@ impl Scheduler {
         self.topology.outdate();
     }
 
+    pub fn set_namespace(&mut self, name: Namespace, labels: Labels) {
+        if self.census.relabel(name, Some(labels)) {
+            self.backlog.wake_by_pods(|_| true);
+        }
+    }
+
+    pub fn remove_namespace(&mut self, name: &Namespace) {
+        if self.census.relabel(name.clone(), None) {
+            self.backlog.wake_by_pods(|_| true);
+        }
+    }
+
     /// Takes a sample that arrived at `now`. What the host's own clock said plays no part.
     pub fn record_load(&mut self, name: &HostName, load: Load, now: Time) {
         let Some(host) = self.hosts.get_mut(name) else { return };
         self.taints_outdated |= host.monitor.record(load, now, self.settings.reopen_after);
         self.next_load_expiry.get_or_insert(now + self.settings.load_expiry);
         self.backlog.wake(Change::Load);
+        self.suspension.note_sample(name);
     }
 
     /// Notes how far a host's clock is ahead, for reports alone.
@@ -154,57 +189,29 @@ impl Scheduler {
         }
     }
 
-    /// Queues a task, or changes the request of one that waits. Any room that it held is freed.
-    pub fn submit(&mut self, task: TaskId, request: Request) {
-        self.vacate(task);
-        self.backlog.insert(task, request);
+    /// Queues a request, in place of any with that id.
+    pub fn submit(&mut self, id: RequestId, request: Request) {
+        self.backlog.insert(id, request);
     }
 
-    /// Books a pod's room, in place of whatever the task held or waited for.
+    pub fn withdraw(&mut self, id: RequestId) {
+        self.backlog.remove(id);
+    }
+
+    /// Books a pod's room, in place of whatever the task held.
     pub fn occupy(&mut self, task: TaskId, occupant: Occupant) {
-        self.backlog.remove(task);
-        if self.occupants.get(&task) != Some(&occupant) {
-            self.unbook(task);
-            self.book(task, occupant);
-        }
+        self.rebook(task, Some(occupant));
     }
 
-    /// Forgets a task, waiting or running.
+    /// Frees a task's room.
     pub fn release(&mut self, task: TaskId) {
-        self.backlog.remove(task);
-        self.vacate(task);
-    }
-
-    fn vacate(&mut self, task: TaskId) {
-        if let Some(host) = self.unbook(task).and_then(|occupant| self.hosts.get_mut(&occupant.host)) {
+        if let Some(host) = self.rebook(task, None).and_then(|occupant| self.hosts.get_mut(&occupant.host)) {
             host.monitor.forget_placement(task);
         }
     }
 
-    fn book(&mut self, task: TaskId, occupant: Occupant) {
-        self.hosts.book(&occupant);
-        match &occupant.charge {
-            Some(charge) => {
-                self.queues.book(charge, &occupant.requests);
-                self.cluster.book(charge, &occupant.requests);
-            }
-            None => self.topology.forget_room(),
-        }
-        self.occupants.insert(task, occupant);
-    }
-
-    fn unbook(&mut self, task: TaskId) -> Option<Occupant> {
-        let occupant = self.occupants.remove(&task)?;
-        self.hosts.unbook(&occupant);
-        match &occupant.charge {
-            Some(charge) => {
-                self.queues.unbook(charge, &occupant.requests);
-                self.cluster.unbook(charge, &occupant.requests);
-            }
-            None => self.topology.forget_room(),
-        }
-        self.backlog.wake(Change::Room);
-        self.freed.insert(occupant.host.clone());
-        Some(occupant)
+    /// Every scheduler's pods on a host, even one that is gone.
+    pub fn occupants_on(&self, host: &HostName) -> impl Iterator<Item = TaskId> + use<'_> {
+        self.hosts.pods_on(host).into_iter().flat_map(|pods| pods.all.iter().copied())
     }
 }

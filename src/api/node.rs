@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    keys::BUSY_TAINT,
+    keys::{BUSY_TAINT, CLOSED_ANNOTATION},
     object::{Invalid, Object, time},
     scalars::{Quantities, stated},
 };
@@ -47,6 +47,7 @@ pub fn facts(node: &Object<Node>) -> Result<NodeFacts, Invalid> {
         busy_taint: ours.first().map(index),
         ready: ready.is_some_and(|condition| condition.status == "True") && node.metadata.deletion_timestamp.is_none(),
         cordoned: spec.unschedulable.unwrap_or(false),
+        closed: node.annotation(CLOSED_ANNOTATION).map(Into::into),
     };
     Ok(NodeFacts { host, heartbeat: ready.and_then(|condition| condition.last_heartbeat_time.as_ref()).map(time) })
 }

@@ -1,12 +1,13 @@
 //! What a pod asks of a host, besides room.
 
-use std::{fmt, net::IpAddr};
+use std::{collections::BTreeSet, fmt, net::IpAddr, sync::Arc};
 
 use serde::Deserialize;
 
 use super::{
+    affinity::PodRules,
     host::{Effect, Host, Taint},
-    names::ClaimName,
+    names::{ClaimName, HostName},
     selector::{Selector, Test},
 };
 
@@ -17,11 +18,43 @@ pub struct Constraints {
     pub preferred: Vec<(HostTerm, i32)>,
     pub tolerations: Vec<Toleration>,
     pub ports: Vec<HostPort>,
+    /// The hosts on which its job failed to start, each with the cause.
+    pub avoided: Vec<(HostName, Arc<str>)>,
+    pub pod_rules: PodRules,
 }
 
 impl Constraints {
     pub fn tolerates(&self, taint: &Taint) -> bool {
         self.tolerations.iter().any(|toleration| toleration.covers(taint))
+    }
+
+    /// The first of a host's taints that keeps the pod off it.
+    pub fn barring_taint<'a>(&self, host: &'a Host) -> Option<&'a Taint> {
+        host.taints.iter().find(|taint| taint.effect != Effect::PreferNoSchedule && !self.tolerates(taint))
+    }
+
+    pub fn has_pod_rules(&self) -> bool {
+        self.pod_rules.terms().next().is_some()
+    }
+
+    /// Whether any of its pod rules looks at that label of a pod.
+    pub fn selects_on(&self, key: &str) -> bool {
+        self.pod_rules.terms().flat_map(|term| term.pods.label_keys()).any(|selected| selected == key)
+    }
+
+    pub fn avoiding(&self, host: HostName, cause: Arc<str>) -> Self {
+        let mut narrower = self.clone();
+        narrower.avoided.push((host, cause));
+        narrower
+    }
+
+    pub fn only_on(&self, hosts: BTreeSet<HostName>) -> Self {
+        let name = vec![Test::In(hosts.iter().map(HostName::to_string).collect())];
+        let mut narrower = self.clone();
+        narrower
+            .required
+            .push(HostRule { source: RuleSource::Job, terms: vec![HostTerm { name, ..HostTerm::default() }] });
+        narrower
     }
 }
 
@@ -41,6 +74,7 @@ impl HostRule {
 /// Where a rule was written, so that a refusal can name it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum RuleSource {
+    Job,
     Os,
     NodeSelector,
     NodeAffinity,
@@ -50,6 +84,7 @@ pub enum RuleSource {
 impl fmt::Display for RuleSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Job => f.write_str("the hosts that its job is tied to"),
             Self::Os => f.write_str("the pod's os"),
             Self::NodeSelector => f.write_str("the pod's nodeSelector"),
             Self::NodeAffinity => f.write_str("the pod's required node affinity"),

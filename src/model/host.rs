@@ -1,5 +1,7 @@
 //! Hosts and their groups.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
@@ -22,11 +24,17 @@ pub struct Host {
     pub busy_taint: Option<LoadIndex>,
     pub ready: bool,
     pub cordoned: bool,
+    /// Why it is closed to batch work, if it is.
+    pub closed: Option<Arc<str>>,
 }
 
 impl Host {
     pub fn schedulable(&self) -> bool {
         self.ready && !self.cordoned
+    }
+
+    pub fn takes_batch_work(&self) -> bool {
+        self.schedulable() && self.closed.is_none()
     }
 }
 
@@ -52,12 +60,14 @@ pub enum HostState {
     Ok,
     /// Not ready.
     Unavail,
-    /// Cordoned.
+    /// Cordoned, or closed with a comment.
     ClosedAdm,
     /// It has thresholds, and its load is unknown.
     ClosedLim,
     /// Its load is past a threshold.
     ClosedBusy,
+    /// It has an exclusive job.
+    ClosedExcl,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +76,7 @@ pub struct HostGroup {
     pub patterns: Vec<HostPattern>,
     pub selector: Option<Selector>,
     pub thresholds: Thresholds,
+    pub stop_thresholds: Thresholds,
     /// Whether closed members may be tainted, which keeps other schedulers off them too.
     pub taint: bool,
     pub max_tainted_percent: u8,

@@ -53,6 +53,11 @@ impl LoadIndex {
         matches!(self, Self::It | Self::Tmp | Self::Swp | Self::Mem)
     }
 
+    /// Whether the index measures free memory or disk space.
+    pub fn is_space(self) -> bool {
+        matches!(self, Self::Tmp | Self::Swp | Self::Mem)
+    }
+
     /// Whether `value` is on the loaded side of `threshold`. Equality is not.
     pub fn is_past(self, value: f64, threshold: f64) -> bool {
         if self.falls_under_load() { value < threshold } else { value > threshold }

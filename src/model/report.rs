@@ -1,6 +1,6 @@
 //! Live answers about hosts, queues and waiting tasks, computed when someone asks.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,9 @@ pub fn figures(amounts: impl IntoIterator<Item = (Resource, Amount)>) -> Figures
 pub struct HostReport {
     pub name: HostName,
     pub state: HostState,
+    /// Why it was closed to batch work.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comment: Option<Arc<str>>,
     pub groups: Vec<GroupName>,
     pub tainted: bool,
     /// Pods that Sluice placed. `used` counts every scheduler's.

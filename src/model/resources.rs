@@ -137,6 +137,17 @@ impl Resources {
         }
     }
 
+    /// How many times this request fits in what is `available`.
+    pub fn times_within(&self, available: &Self) -> u32 {
+        let asked = self.iter().filter(|(_, asked)| *asked > 0);
+        let times = asked.map(|(resource, asked)| available.get(&resource).max(0) / asked).min();
+        times.and_then(|times| times.try_into().ok()).unwrap_or(u32::MAX)
+    }
+
+    pub fn times(&self, count: u32) -> Self {
+        self.iter().map(|(resource, amount)| (resource, amount.saturating_mul(count.into()))).collect()
+    }
+
     /// Raises each amount to that in `floor`, where that is larger.
     pub fn raise_to(&mut self, floor: &Self) {
         self.combine(floor, Amount::max);

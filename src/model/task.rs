@@ -1,6 +1,6 @@
 //! Work as the scheduler sees it. A BatchJob's pods and other people's pods are all tasks.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, iter, ops::RangeInclusive, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -35,6 +35,13 @@ impl fmt::Display for JobId {
 pub struct RunId {
     pub job: Uid,
     pub element: Element,
+}
+
+impl RunId {
+    /// Spans every task that the run can have.
+    pub fn tasks(self) -> RangeInclusive<TaskId> {
+        TaskId { run: self, part: Part::Master }..=TaskId { run: self, part: Part::Rank(u32::MAX) }
+    }
 }
 
 /// One pod.
@@ -83,6 +90,12 @@ pub struct Identity {
     pub labels: Labels,
 }
 
+impl Default for Identity {
+    fn default() -> Self {
+        Self { namespace: "default".into(), labels: Labels::new() }
+    }
+}
+
 /// Everything about a pod that decides where it fits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
@@ -123,6 +136,17 @@ pub enum Span {
     OneHost,
     /// Exactly so many consecutive ranks on each host, but for the last.
     PerHost(u32),
+}
+
+/// Follows "its 4 tasks".
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Any => f.write_str("at once"),
+            Self::OneHost => f.write_str("on one host"),
+            Self::PerHost(count) => write!(f, "at {count} to a host"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -173,14 +197,31 @@ pub struct Charge {
     pub exclusive: bool,
 }
 
-/// What a pod is doing, as far as suspending it for load goes.
+/// What a pod is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Activity {
-    /// It has not started, is on its way out, is suspended by its user, or cannot be suspended.
+    /// It has not started, is suspended by its user, or cannot be suspended.
     #[default]
     Other,
-    Running { since: Time },
-    SuspendedByLoad { since: Time },
+    Running {
+        since: Time,
+    },
+    /// `since` is when it was suspended.
+    SuspendedByLoad {
+        since: Time,
+    },
+    /// It is being deleted, so topology spread no longer counts it.
+    Leaving,
+}
+
+impl Activity {
+    pub fn running_since(self) -> Option<Time> {
+        if let Self::Running { since } = self { Some(since) } else { None }
+    }
+
+    pub fn suspended_since(self) -> Option<Time> {
+        if let Self::SuspendedByLoad { since } = self { Some(since) } else { None }
+    }
 }
 
 impl Demand {
@@ -190,5 +231,34 @@ impl Demand {
 
     pub fn is_master(&self) -> bool {
         matches!(self.role, Role::Master { .. })
+    }
+
+    /// The shapes of its pods in order, and how many there are of each.
+    pub fn members(&self) -> impl Iterator<Item = (&Arc<Shape>, u32)> {
+        let mates = self.mates.iter().map(|(shape, count)| (shape, *count));
+        iter::once((&self.shape, 1)).chain(mates.filter(|(_, count)| *count > 0))
+    }
+
+    /// The shape of each of its pods.
+    pub fn shapes(&self) -> impl Iterator<Item = &Arc<Shape>> {
+        self.members().flat_map(|(shape, count)| iter::repeat_n(shape, count as usize))
+    }
+
+    pub fn size(&self) -> u32 {
+        self.members().fold(0, |size, (_, count)| size.saturating_add(count))
+    }
+
+    /// Of all its pods together.
+    pub fn requests(&self) -> Resources {
+        let mut sum = Resources::default();
+        self.members().for_each(|(shape, count)| sum += &shape.requests.times(count));
+        sum
+    }
+
+    pub fn worker(&self) -> Option<&Arc<Shape>> {
+        match &self.role {
+            Role::Master { worker } => worker.as_ref(),
+            Role::Task => None,
+        }
     }
 }

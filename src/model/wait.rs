@@ -3,12 +3,14 @@
 use std::{fmt, sync::Arc};
 
 use super::{
+    affinity::PodRule,
     constraints::RuleSource,
     load::LoadIndex,
-    names::{ClaimName, GroupName, QueueName},
+    names::{GroupName, HostName, QueueName},
     queue::Excess,
     reason::Reason,
     resources::{Amount, Resource, Resources},
+    task::Span,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,6 +45,16 @@ pub enum Wait {
     PortsTaken,
     #[error("its master fits, but would leave no room for its worker ({0})")]
     NoRoomForWorker(Resources),
+    #[error("the open hosts have too little room for its {size} tasks {span}")]
+    NoRoomForGang { size: u32, span: Span },
+    #[error("it is exclusive, and too few open hosts with room for it are free of other jobs")]
+    HostsShared,
+    #[error("{0} leaves it too few open hosts with room")]
+    PodRule(PodRule),
+    #[error("no pod on any host matches its required pod affinity")]
+    NoPodToJoin,
+    #[error("the hosts that suit it could not hold its {size} tasks {span}, even when empty")]
+    GangTooLarge { size: u32, span: Span },
     #[error("queue {0} has no hosts")]
     NoHosts(QueueName),
     #[error("queue {queue} has no hosts: host group {group} does not exist")]
@@ -51,10 +63,8 @@ pub enum Wait {
     NoHostFits { misfit: Misfit, worker: bool },
     #[error("it uses {0}, which Sluice does not honour yet")]
     Unsupported(&'static str),
-    #[error("claim {0} does not exist")]
-    ClaimMissing(ClaimName),
-    #[error("claim {0} is not bound to a volume, and Sluice does not yet bind volumes on first use")]
-    ClaimUnbound(ClaimName),
+    #[error("{0}")]
+    Volume(Arc<str>),
     #[error("its pod has the scheduling gate {0}")]
     Gated(Arc<str>),
     #[error("the API server refuses its pod: {0}")]
@@ -88,10 +98,19 @@ impl Wait {
             Self::Excess(_) | Self::BeyondCapacity { .. } | Self::QueueFull { .. } => Reason::QueueLimit,
             Self::QueueMastersCapped { .. } | Self::ClusterMastersCapped(_) => Reason::AMLimit,
             Self::HostsBusy(_) | Self::LoadUnknown => Reason::HostsBusy,
-            Self::HostsFull(_) | Self::PortsTaken | Self::NoRoomForWorker(_) => Reason::HostsFull,
-            Self::NoHosts(_) | Self::NoSuchGroup { .. } | Self::NoHostFits { .. } => Reason::NoHostFits,
+            Self::HostsFull(_)
+            | Self::PortsTaken
+            | Self::NoRoomForWorker(_)
+            | Self::NoRoomForGang { .. }
+            | Self::HostsShared
+            | Self::PodRule(_) => Reason::HostsFull,
+            Self::NoHosts(_)
+            | Self::NoSuchGroup { .. }
+            | Self::NoHostFits { .. }
+            | Self::NoPodToJoin
+            | Self::GangTooLarge { .. } => Reason::NoHostFits,
             Self::Unsupported(_) => Reason::UnsupportedConstraint,
-            Self::ClaimMissing(_) | Self::ClaimUnbound(_) => Reason::VolumeNotReady,
+            Self::Volume(_) => Reason::VolumeNotReady,
             Self::Gated(_) => Reason::SchedulingGated,
             Self::PodRefused(_) => Reason::PodRefused,
             Self::PolicyMissing(_) => Reason::PoliciesMissing,
@@ -126,15 +145,19 @@ impl Wait {
             Self::LoadUnknown => {
                 "see that the Sluice agent runs on those hosts and that the operator can reach it".into()
             }
-            Self::HostsFull(_) | Self::PortsTaken | Self::NoRoomForWorker(_) => {
-                "wait for running work to end, or add hosts".into()
-            }
+            Self::HostsFull(_)
+            | Self::PortsTaken
+            | Self::NoRoomForWorker(_)
+            | Self::NoRoomForGang { .. }
+            | Self::HostsShared => "wait for running work to end, or add hosts".into(),
+            Self::PodRule(_) => "wait for running work to end, add hosts, or relax the rule".into(),
+            Self::NoPodToJoin => "start a pod that its affinity selects, or relax the rule".into(),
+            Self::GangTooLarge { .. } => "ask for fewer or smaller tasks, or add hosts".into(),
             Self::NoHosts(queue) => format!("add nodes, or widen the hostGroups of queue {queue}"),
             Self::NoSuchGroup { group, .. } => format!("create host group {group}"),
             Self::NoHostFits { misfit, .. } => misfit.remedy(),
             Self::Unsupported(constraint) => format!("submit it again without {constraint}"),
-            Self::ClaimMissing(claim) => format!("create claim {claim}"),
-            Self::ClaimUnbound(claim) => format!("bind claim {claim}, or use a storage class that binds at once"),
+            Self::Volume(_) => "create or mend the claim, its volume or its storage class".into(),
             Self::Gated(gate) => format!("remove the gate {gate} from the pod"),
             Self::PodRefused(_) => "lift the refusal; Sluice keeps trying".into(),
             Self::Dependency(_) => "let the jobs that it depends on run, or change spec.dependsOn".into(),
@@ -154,10 +177,17 @@ impl Wait {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Misfit {
     Unmatched(RuleSource),
+    /// It lacks a label that the pod's affinity or spread goes by.
+    NoDomain(Arc<str>),
     TooSmall(Resource),
     Taint(Arc<str>),
     Cordoned,
+    Closed(Arc<str>),
     NotReady,
+    FailedToStart {
+        host: HostName,
+        cause: Arc<str>,
+    },
 }
 
 impl Misfit {
@@ -166,6 +196,9 @@ impl Misfit {
             Self::Unmatched(source) => format!("add or label a host so that it matches {source}"),
             Self::TooSmall(resource) => format!("ask for less {resource}, or add a larger host"),
             Self::Taint(key) => format!("tolerate the taint {key}, or remove it"),
+            Self::NoDomain(key) => format!("give a host the label {key}"),
+            Self::Closed(_) => "open a host with `sluice open`".into(),
+            Self::FailedToStart { host, .. } => format!("add a host, or mend {host} and submit the job again"),
             Self::Cordoned => "uncordon a host".into(),
             Self::NotReady => "bring a host back to Ready".into(),
         }
@@ -179,6 +212,10 @@ impl fmt::Display for Misfit {
             Self::Unmatched(source) => write!(f, "does not match {source}"),
             Self::TooSmall(resource) => write!(f, "has too little {resource}, even when empty"),
             Self::Taint(key) => write!(f, "has the taint {key}, which the pod does not tolerate"),
+            Self::NoDomain(key) => write!(f, "lacks the label {key}, which the pod names as a topologyKey"),
+            Self::Closed(comment) if comment.is_empty() => f.write_str("is closed_adm"),
+            Self::Closed(comment) => write!(f, "is closed_adm: {comment}"),
+            Self::FailedToStart { host, cause } => write!(f, "is {host}, where the job failed to start: {cause}"),
             Self::Cordoned => f.write_str("is cordoned"),
             Self::NotReady => f.write_str("is not ready"),
         }

@@ -1,10 +1,11 @@
-//! The live detail of why a task waits, from the same checks that keep it waiting.
+//! The live detail of why a request waits, from the same checks that keep it waiting.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{
     Scheduler,
-    fit::{self, Obstacle},
+    backlog::Kind,
+    fit::{self, Applicant, Obstacle, View},
     hosts::HostEntry,
     limits::{Limit, Shortfall},
     load_monitor::Busy,
@@ -13,29 +14,35 @@ use crate::model::{
     queue::Queue,
     report::{Explanation, HostCause, HostFigure, Overrun},
     resources::{Resource, Resources},
-    task::{Role, Shape, TaskId},
+    task::RequestId,
     time::Hms,
     wait::{Misfit, Wait},
 };
 
 impl Scheduler {
-    /// `None` unless the task waits. Like every report, it describes the state after the last cycle.
-    pub fn explain(&self, task: TaskId) -> Option<Explanation> {
-        let demand = self.backlog.demand(task)?;
-        let wait = self.choose_host(demand).err()?.wait;
-        let Some(queue) = self.queue(&demand.queue) else { return Some((&wait).into()) };
-        let shape = match (&wait, &demand.role) {
-            (
-                Wait::NoHostFits { worker: true, .. } | Wait::NoRoomForWorker(_),
-                Role::Master { worker: Some(worker) },
-            ) => worker,
-            _ => &demand.shape,
-        };
+    /// `None` unless the request waits. Like every report, it describes the state after the last cycle.
+    pub fn explain(&self, request: RequestId) -> Option<Explanation> {
+        let kind = self.backlog.kind(request)?;
+        let wait = self.choose_hosts(kind).err()?.wait;
+        let Some(queue) = self.queue(&kind.demand.queue) else { return Some((&wait).into()) };
+        let shortfalls = self.shortfalls(queue, &kind.demand);
         Some(Explanation {
-            limits: self.shortfalls(queue, demand).iter().map(|shortfall| self.overrun(queue, shortfall)).collect(),
-            causes: self.causes(queue, shape),
+            limits: shortfalls.iter().map(|shortfall| self.overrun(queue, shortfall)).collect(),
+            causes: self.causes(queue, &self.hardest_to_place(queue, kind, &wait)),
             ..(&wait).into()
         })
+    }
+
+    /// The pod that a wait is about.
+    fn hardest_to_place<'a>(&'a self, queue: &'a Queue, kind: &'a Kind, wait: &Wait) -> Applicant<'a> {
+        if let (Wait::NoHostFits { worker: true, .. } | Wait::NoRoomForWorker(_), Some(worker)) =
+            (wait, kind.demand.worker())
+        {
+            return self.future_worker(queue, kind, worker);
+        }
+        let applicant = |shape| self.applicant(queue, kind, shape, View::Now);
+        let mut members = kind.demand.members().map(|(shape, _)| applicant(shape));
+        members.find(|member| self.open_hosts(queue, member).is_err()).unwrap_or_else(|| applicant(&kind.demand.shape))
     }
 
     fn overrun(&self, queue: &Queue, shortfall: &Shortfall) -> Overrun {
@@ -53,10 +60,10 @@ impl Scheduler {
         }
     }
 
-    fn causes(&self, queue: &Queue, shape: &Shape) -> Vec<HostCause> {
+    fn causes(&self, queue: &Queue, applicant: &Applicant) -> Vec<HostCause> {
         let mut by_cause: BTreeMap<String, Vec<HostFigure>> = BTreeMap::new();
         for host in self.pool(queue).members.iter().map(|(host, _)| &self.hosts[*host]) {
-            let (cause, figure) = self.cause(host, queue, shape);
+            let (cause, figure) = self.cause(host, queue, applicant);
             by_cause.entry(cause).or_default().push(HostFigure { name: host.spec.name.clone(), figure });
         }
         let mut causes: Vec<_> = by_cause.into_iter().map(|(cause, hosts)| HostCause { cause, hosts }).collect();
@@ -64,7 +71,8 @@ impl Scheduler {
         causes
     }
 
-    fn cause(&self, host: &HostEntry, queue: &Queue, shape: &Shape) -> (String, Option<String>) {
+    fn cause(&self, host: &HostEntry, queue: &Queue, applicant: &Applicant) -> (String, Option<String>) {
+        let shape = applicant.shape;
         let against_request = |resource: &Resource, available: &Resources| {
             let (has, needs) = (available.get(resource), shape.requests.get(resource));
             Some(format!("{} of the {} needed", resource.rounded(has), resource.rounded(needs)))
@@ -76,8 +84,18 @@ impl Scheduler {
             };
             return (misfit.to_string(), figure);
         }
-        match fit::obstacle(host, shape, &queue.thresholds) {
+        match applicant.obstacle(host) {
+            None if applicant.kind.demand.size() > 1 => (
+                "has room".into(),
+                Some(format!(
+                    "for {} of its tasks",
+                    shape.requests.times_within(&host.free).min(applicant.kind.demand.size())
+                )),
+            ),
             None => ("has room".into(), None),
+            Some(Obstacle::Exclusive) => ("is closed_excl: it has an exclusive job".into(), None),
+            Some(Obstacle::Shared) => ("has other jobs, and this one is exclusive".into(), None),
+            Some(Obstacle::PodRule(rule)) => (format!("is ruled out for the pod by {rule}"), None),
             Some(Obstacle::Full(resource)) => {
                 (format!("has too little {resource} free"), against_request(&resource, &host.free))
             }

@@ -1,20 +1,23 @@
 //! The hosts, and what runs on each.
 
-use std::{collections::HashMap, ops::Index};
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Index,
+};
 
 use super::load_monitor::LoadMonitor;
 use crate::model::{
     constraints::HostPort,
     host::Host,
-    load::LoadIndex,
+    load::{LoadIndex, Thresholds},
     names::{GroupName, HostName},
     resources::Resources,
-    task::Occupant,
+    task::{Occupant, TaskId},
     time::Time,
 };
 
 /// A host's place in the table. It holds until a host is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct HostIndex(usize);
 
 pub struct HostEntry {
@@ -24,6 +27,9 @@ pub struct HostEntry {
     pub free: Resources,
     pub groups: Vec<GroupName>,
     pub monitor: LoadMonitor,
+    pub stop_thresholds: Thresholds,
+    /// When load may next suspend or resume a job on it.
+    pub next_turn: Time,
     /// The taint that the scheduler wants on it.
     pub taint: Option<LoadIndex>,
     pub distrusted_until: Time,
@@ -33,11 +39,14 @@ pub struct HostEntry {
 /// The sum of the pods on a host.
 #[derive(Default, PartialEq)]
 pub struct Pods {
+    pub all: BTreeSet<TaskId>,
     pub used: Resources,
     pub used_by_others: Resources,
     pub ports: Vec<HostPort>,
+    /// How many Sluice placed, and how many of those are masters, or exclusive.
     pub tasks: u32,
     pub masters: u32,
+    pub exclusive: u32,
 }
 
 #[derive(Default)]
@@ -63,6 +72,8 @@ impl Hosts {
             free: Resources::default(),
             groups: Vec::new(),
             monitor: LoadMonitor::new(spec.busy_taint, now),
+            stop_thresholds: Thresholds::default(),
+            next_turn: Time::default(),
             taint: spec.busy_taint,
             distrusted_until: Time::default(),
             clock_skew: None,
@@ -92,6 +103,10 @@ impl Hosts {
         self.by_name.get(name).map(|index| &mut self.entries[index.0])
     }
 
+    pub fn pods_on(&self, name: &HostName) -> Option<&Pods> {
+        self.get(name).map(|host| &host.pods).or_else(|| self.homeless.get(name))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &HostEntry> {
         self.entries.iter()
     }
@@ -107,29 +122,31 @@ impl Hosts {
         indices
     }
 
-    pub fn book(&mut self, occupant: &Occupant) {
-        self.change(&occupant.host, |pods| {
-            pods.used += &occupant.requests;
-            pods.ports.extend(&occupant.ports);
-            match &occupant.charge {
-                Some(charge) => (pods.tasks, pods.masters) = (pods.tasks + 1, pods.masters + u32::from(charge.master)),
-                None => pods.used_by_others += &occupant.requests,
-            }
+    pub fn book(&mut self, task: TaskId, Occupant { host, shape, charge, .. }: &Occupant) {
+        self.change(host, |pods| {
+            pods.all.insert(task);
+            pods.used += &shape.requests;
+            pods.ports.extend(&shape.constraints.ports);
+            let Some(charge) = charge else { return pods.used_by_others += &shape.requests };
+            pods.tasks += 1;
+            pods.masters += u32::from(charge.master);
+            pods.exclusive += u32::from(charge.exclusive);
         });
     }
 
-    pub fn unbook(&mut self, occupant: &Occupant) {
-        self.change(&occupant.host, |pods| {
-            pods.used -= &occupant.requests;
-            for port in &occupant.ports {
+    pub fn unbook(&mut self, task: TaskId, Occupant { host, shape, charge, .. }: &Occupant) {
+        self.change(host, |pods| {
+            pods.all.remove(&task);
+            pods.used -= &shape.requests;
+            for port in &shape.constraints.ports {
                 if let Some(at) = pods.ports.iter().position(|taken| taken == port) {
                     pods.ports.swap_remove(at);
                 }
             }
-            match &occupant.charge {
-                Some(charge) => (pods.tasks, pods.masters) = (pods.tasks - 1, pods.masters - u32::from(charge.master)),
-                None => pods.used_by_others -= &occupant.requests,
-            }
+            let Some(charge) = charge else { return pods.used_by_others -= &shape.requests };
+            pods.tasks -= 1;
+            pods.masters -= u32::from(charge.master);
+            pods.exclusive -= u32::from(charge.exclusive);
         });
     }
 

@@ -4,7 +4,7 @@ use super::{Scheduler, queues::Account};
 use crate::model::{
     queue::Queue,
     resources::{Amount, Resource, Resources, Stated},
-    task::{Demand, Role},
+    task::Demand,
     wait::Wait,
 };
 
@@ -15,7 +15,7 @@ pub enum Limit {
     QueueCapacity,
 }
 
-/// A limit that one more task would overrun.
+/// A limit that one more demand would overrun.
 #[derive(Clone, Debug)]
 pub struct Shortfall {
     pub limit: Limit,
@@ -41,18 +41,18 @@ impl Scheduler {
     /// Every limit that stands in a demand's way. One that it can never meet comes first.
     pub(super) fn shortfalls(&self, queue: &Queue, demand: &Demand) -> Vec<Shortfall> {
         let account = self.queues.account(&queue.name);
-        let mut needed = demand.shape.requests.clone();
+        let mut needed = demand.requests();
         let mut found = Vec::new();
-        if let Role::Master { worker } = &demand.role {
+        if demand.is_master() {
             let mut check_cap = |limit, account: &Account, cap: Stated| {
                 // A cap lets one master run when it has none, or a small share would let nothing start.
                 if account.masters > 0 {
-                    found.extend(overruns(limit, &account.used_by_masters, &needed, &cap));
+                    found.extend(overruns(limit, &account.used_by_masters, &demand.shape.requests, &cap));
                 }
             };
             check_cap(Limit::QueueMasters, account, self.queue_master_cap(queue));
             check_cap(Limit::ClusterMasters, &self.cluster, self.cluster_master_cap());
-            if let Some(worker) = worker {
+            if let Some(worker) = demand.worker() {
                 needed += &worker.requests;
             }
         }

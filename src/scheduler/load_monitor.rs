@@ -10,7 +10,7 @@ use crate::model::{
 };
 
 /// How far inside its thresholds a closed host's load must be to count as calm.
-const MARGIN: f64 = 0.05;
+pub const MARGIN: f64 = 0.05;
 /// The time constant for free space and memory, which the agent reports as they are at an instant.
 const SMOOTHING: Duration = Duration::from_secs(10);
 /// The time constant with which a new pod is taken to grow into the memory that it asked for.
@@ -90,8 +90,8 @@ impl LoadMonitor {
     pub fn record(&mut self, mut sample: Load, now: Time, reopen_after: Duration) -> bool {
         let before = self.taint();
         let elapsed = now.since(self.sampled.unwrap_or(now));
-        for index in [LoadIndex::Tmp, LoadIndex::Swp, LoadIndex::Mem] {
-            if let (Some(value), Some(average)) = (sample.get_mut(&index), self.load.get(&index)) {
+        for (index, value) in sample.iter_mut().filter(|(index, _)| index.is_space()) {
+            if let Some(average) = self.load.get(index) {
                 *value = smooth(*average, *value, elapsed, SMOOTHING);
             }
         }

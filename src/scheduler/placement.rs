@@ -1,62 +1,78 @@
-//! Choosing a host for a demand, or the reason that there is none.
+//! Choosing hosts for a demand, or the reason that there are none.
 
 use std::cmp::Reverse;
 
 use super::{
     Scheduler,
-    backlog::{Change, Refusal},
-    fit::{self, Obstacle},
+    backlog::Kind,
+    fit::{self, Applicant, View},
     hosts::{HostEntry, HostIndex},
-    load_monitor::Busy,
+    refusal::{Change, Obstacles, Refusal},
     topology::Candidate,
 };
 use crate::model::{
-    load::LoadIndex,
     names::HostName,
     queue::Queue,
-    task::{Demand, Role, Shape},
+    task::{Demand, Shape},
     wait::Wait,
 };
 
 impl Scheduler {
-    /// Whether nothing has ruled a host out since it was booked for a demand.
+    /// Whether nothing has ruled a host out since it was booked for a pod of the demand.
     pub fn still_suits(&self, host: &HostName, demand: &Demand) -> bool {
-        let Shape { requests, constraints } = &*demand.shape;
         let suits = |host: &HostEntry| {
-            fit::misfit(&host.spec, constraints, requests).is_none() && host.monitor.breach().is_none()
+            demand.members().any(|(shape, _)| fit::misfit(&host.spec, &shape.constraints, &shape.requests).is_none())
+                && host.monitor.breach().is_none()
         };
         self.queue(&demand.queue).is_some_and(|queue| queue.active) && self.hosts.get(host).is_some_and(suits)
     }
 
-    pub(super) fn choose_host(&self, demand: &Demand) -> Result<HostIndex, Refusal> {
-        let lasting = |wait| Refusal { wait, until: Change::Topology };
+    /// A host for each pod, in the demand's order. Of several reasons to refuse, the one that lasts longest is given.
+    pub(super) fn choose_hosts(&self, kind: &Kind) -> Result<Vec<HostIndex>, Refusal> {
+        let (demand, lasting) = (&kind.demand, |wait| Refusal::new(wait, Change::Topology));
         let queue = self.queue(&demand.queue).ok_or_else(|| lasting(Wait::QueueNotFound(demand.queue.clone())))?;
         if !queue.active {
             return Err(lasting(Wait::QueueInactive(queue.name.clone())));
         }
-        let worker = match &demand.role {
-            Role::Master { worker } => worker.as_deref(),
-            Role::Task => None,
-        };
-        self.check_could_ever_fit(queue, &demand.shape, false).map_err(lasting)?;
-        worker.map_or(Ok(()), |worker| self.check_could_ever_fit(queue, worker, true)).map_err(lasting)?;
-        if let Some(shortfall) = self.shortfalls(queue, demand).into_iter().next() {
-            return Err(Refusal { wait: shortfall.wait(queue), until: Change::Room });
+        let shapes = || demand.members().map(|(shape, _)| &**shape);
+        shapes().try_for_each(|shape| self.check_could_ever_fit(queue, shape, false)).map_err(lasting)?;
+        demand.worker().map_or(Ok(()), |worker| self.check_could_ever_fit(queue, worker, true)).map_err(lasting)?;
+        if shapes().any(|shape| self.has_none_to_join(shape, shapes())) {
+            return Err(Refusal { by_pods: true, ..lasting(Wait::NoPodToJoin) });
         }
 
-        let mut open = self.open_hosts(queue, &demand.shape)?;
-        if let Some(worker) = worker {
-            self.leave_room_for_worker(queue, &demand.shape, worker, &mut open)?;
+        let within_limits = match self.shortfalls(queue, demand).into_iter().next() {
+            Some(shortfall) => Err(Refusal::new(shortfall.wait(queue), Change::Room)),
+            None => Ok(()),
+        };
+        if demand.size() == 1 {
+            return within_limits.and_then(|()| self.choose_host(queue, kind)).map(|host| vec![host]);
+        }
+        let hosts = within_limits.and_then(|()| self.choose_gang_hosts(queue, kind));
+        hosts.map_err(|refusal| self.check_gang_could_ever_fit(queue, kind).map_or_else(lasting, |()| refusal))
+    }
+
+    fn choose_host(&self, queue: &Queue, kind: &Kind) -> Result<HostIndex, Refusal> {
+        let demand = &kind.demand;
+        let applicant = self.applicant(queue, kind, &demand.shape, View::Now);
+        let mut open = self.open_hosts(queue, &applicant)?;
+        if let Some(worker) = demand.worker() {
+            self.leave_room_for_worker(queue, &applicant, worker, &mut open)?;
         }
         let desirability = |candidate: &&Candidate| {
             let host = &self.hosts[candidate.host];
             // Masters are packed, so that they leave whole hosts to workers. Other tasks are spread.
             let crowding =
                 if demand.is_master() { (host.pods.masters, host.fill()) } else { (0, u32::MAX - host.fill()) };
-            Reverse((host.distrusted_until <= self.now, candidate.appeal, crowding))
+            Reverse((self.standing(candidate), crowding))
         };
-        let full = || Refusal { wait: Wait::HostsFull(demand.shape.requests.clone()), until: Change::Room };
+        let full = || Refusal::new(Wait::HostsFull(demand.shape.requests.clone()), Change::Room);
         open.iter().min_by_key(desirability).map(|candidate| candidate.host).ok_or_else(full)
+    }
+
+    /// What counts in a host's favour before its room does. Larger is better.
+    pub(super) fn standing(&self, candidate: &Candidate) -> impl Ord + use<> {
+        (self.hosts[candidate.host].distrusted_until <= self.now, candidate.appeal)
     }
 
     fn check_could_ever_fit(&self, queue: &Queue, shape: &Shape, worker: bool) -> Result<(), Wait> {
@@ -76,72 +92,51 @@ impl Scheduler {
     }
 
     /// The hosts that can take a pod now. There is at least one.
-    fn open_hosts(&self, queue: &Queue, shape: &Shape) -> Result<Vec<Candidate>, Refusal> {
+    pub(super) fn open_hosts(&self, queue: &Queue, applicant: &Applicant) -> Result<Vec<Candidate>, Refusal> {
+        let Shape { requests, constraints, .. } = applicant.shape;
         let (mut open, mut obstacles) = (Vec::new(), Obstacles::default());
-        for candidate in self.candidates(queue, &shape.constraints).iter() {
+        for candidate in self.candidates(queue, constraints).iter() {
             let host = &self.hosts[candidate.host];
-            match fit::obstacle(host, shape, &queue.thresholds) {
+            match applicant.obstacle(host) {
                 None => open.push(*candidate),
-                Some(Obstacle::Full(_)) if shape.requests.beyond(&host.spec.allocatable).is_some() => {}
+                Some(_) if requests.beyond(&host.spec.allocatable).is_some() => {}
                 Some(obstacle) => obstacles.count(&obstacle),
             }
         }
-        if open.is_empty() { Err(obstacles.refusal(shape)) } else { Ok(open) }
+        if !open.is_empty() {
+            return Ok(open);
+        }
+        let wait = if obstacles.are_mostly_load() {
+            obstacles.wait_for_load()
+        } else {
+            obstacles.particular_wait().unwrap_or_else(|| Wait::HostsFull(requests.clone()))
+        };
+        let (room_for, by_pods) = (Some(requests.clone()), applicant.neighbours.matter());
+        Err(Refusal { wait, until: obstacles.until(), room_for, by_pods })
     }
 
     /// Keeps a master off the only host that has room for its worker, unless both fit there.
     fn leave_room_for_worker(
         &self,
         queue: &Queue,
-        master: &Shape,
+        master: &Applicant,
         worker: &Shape,
         open: &mut Vec<Candidate>,
     ) -> Result<(), Refusal> {
         let no_room = || Wait::NoRoomForWorker(worker.requests.clone());
-        let for_worker = self.open_hosts(queue, worker).map_err(|refusal| match refusal.wait {
+        let for_worker = self.open_hosts(queue, &self.future_worker(queue, master.kind, worker));
+        let for_worker = for_worker.map_err(|refusal| match refusal.wait {
             Wait::HostsFull(_) => Refusal { wait: no_room(), ..refusal },
             _ => refusal,
         })?;
         if let [only] = for_worker[..]
-            && !fit::room_for_both(&self.hosts[only.host], master, worker)
+            && !fit::room_for_both(&self.hosts[only.host], master.shape, worker)
         {
             open.retain(|candidate| candidate.host != only.host);
         }
-        if open.is_empty() { Err(Refusal { wait: no_room(), until: Change::Load }) } else { Ok(()) }
-    }
-}
-
-/// How many hosts each kind of obstacle rules out.
-#[derive(Default)]
-struct Obstacles {
-    full: usize,
-    port_taken: usize,
-    busy: usize,
-    first_index: Option<LoadIndex>,
-}
-
-impl Obstacles {
-    fn count(&mut self, obstacle: &Obstacle) {
-        match obstacle {
-            Obstacle::Full(_) => self.full += 1,
-            Obstacle::PortTaken(_) => self.port_taken += 1,
-            Obstacle::Busy(Busy::Unknown) => self.busy += 1,
-            Obstacle::Busy(Busy::Measured(breach) | Busy::Projected(breach)) => {
-                self.busy += 1;
-                self.first_index = Some(self.first_index.map_or(breach.index, |index| index.min(breach.index)));
-            }
+        if open.is_empty() {
+            return Err(Refusal { by_pods: master.neighbours.matter(), ..Refusal::new(no_room(), Change::Load) });
         }
-    }
-
-    /// The commonest obstacle is the reason, so one host changing sides does not rewrite every waiting job.
-    fn refusal(&self, shape: &Shape) -> Refusal {
-        let wait = if self.busy >= self.full + self.port_taken {
-            self.first_index.map_or(Wait::LoadUnknown, Wait::HostsBusy)
-        } else if self.port_taken > self.full {
-            Wait::PortsTaken
-        } else {
-            Wait::HostsFull(shape.requests.clone())
-        };
-        Refusal { wait, until: if self.busy > 0 { Change::Load } else { Change::Room } }
+        Ok(())
     }
 }

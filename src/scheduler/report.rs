@@ -1,5 +1,7 @@
 //! The state of hosts, groups and queues after the last cycle.
 
+use std::sync::Arc;
+
 use super::{Scheduler, hosts::HostEntry, load_monitor::Busy, queues::Account};
 use crate::model::{
     host::HostState,
@@ -28,6 +30,7 @@ pub struct GroupReport {
 pub struct ClosedHost {
     pub name: HostName,
     pub state: HostState,
+    pub comment: Option<Arc<str>>,
     pub breach: Option<Breach>,
     pub tainted: bool,
 }
@@ -48,7 +51,8 @@ impl Scheduler {
             report.hosts += 1;
             let (state, breach, tainted) = (state(host), host.monitor.breach(), host.taint.is_some());
             if state != HostState::Ok {
-                report.closed.push(ClosedHost { name: host.spec.name.clone(), state, breach, tainted });
+                let (name, comment) = (host.spec.name.clone(), host.spec.closed.clone());
+                report.closed.push(ClosedHost { name, state, comment, breach, tainted });
             }
         }
         report
@@ -58,6 +62,7 @@ impl Scheduler {
         let report = |host: &HostEntry| HostReport {
             name: host.spec.name.clone(),
             state: state(host),
+            comment: host.spec.closed.clone(),
             groups: host.groups.clone(),
             tainted: host.spec.busy_taint.is_some(),
             tasks: host.pods.tasks,
@@ -85,9 +90,10 @@ fn usage(account: &Account, master_cap: Stated) -> Usage {
 fn state(host: &HostEntry) -> HostState {
     match host.monitor.busy(&Thresholds::default()) {
         _ if !host.spec.ready => HostState::Unavail,
-        _ if host.spec.cordoned => HostState::ClosedAdm,
+        _ if !host.spec.takes_batch_work() => HostState::ClosedAdm,
         Some(Busy::Unknown) => HostState::ClosedLim,
         Some(Busy::Measured(_)) => HostState::ClosedBusy,
+        _ if host.pods.exclusive > 0 => HostState::ClosedExcl,
         Some(Busy::Projected(_)) | None => HostState::Ok,
     }
 }

@@ -7,10 +7,9 @@ use std::{
 };
 
 use super::{
-    Scheduler,
-    backlog::Change,
-    fit,
+    Scheduler, fit,
     hosts::{HostEntry, HostIndex},
+    refusal::Change,
 };
 use crate::model::{
     constraints::Constraints, host::Effect, load::Thresholds, names::QueueName, queue::Queue, resources::Resources,
@@ -71,8 +70,10 @@ impl Scheduler {
         for host in self.hosts.iter_mut() {
             let mut thresholds = Thresholds::default();
             host.groups.clear();
+            host.stop_thresholds.0.clear();
             for group in self.groups.values().filter(|group| group.contains(&host.spec)) {
                 thresholds.tighten(&group.thresholds);
+                host.stop_thresholds.tighten(&group.stop_thresholds);
                 host.groups.push(group.name.clone());
             }
             host.monitor.set_thresholds(thresholds);
@@ -87,6 +88,7 @@ impl Scheduler {
         self.taints_outdated = true;
         self.next_load_expiry = Some(self.now);
         self.backlog.wake(Change::Topology);
+        self.note_stop_thresholds();
     }
 
     pub(super) fn pool(&self, queue: &Queue) -> &Pool {
@@ -97,11 +99,13 @@ impl Scheduler {
         &self.topology.cluster
     }
 
-    /// The room on a pool's schedulable hosts that other schedulers' pods leave.
+    /// The room on a pool's usable hosts that other schedulers' pods leave.
     pub(super) fn room<'a>(&self, pool: &'a Pool) -> &'a Resources {
         pool.room.get_or_init(|| {
             let mut room = Resources::default();
-            for host in pool.members.iter().map(|(host, _)| &self.hosts[*host]).filter(|host| host.spec.schedulable()) {
+            for host in
+                pool.members.iter().map(|(host, _)| &self.hosts[*host]).filter(|host| host.spec.takes_batch_work())
+            {
                 let mut left = host.spec.allocatable.clone();
                 left -= &host.pods.used_by_others;
                 room += &left.iter().filter(|(_, amount)| *amount > 0).collect();

@@ -1,5 +1,7 @@
 //! What a pod needs before it can be bound.
 
+mod affinity;
+
 use std::{net::IpAddr, sync::Arc};
 
 use k8s_openapi::api::core::v1 as core;
@@ -8,11 +10,12 @@ use super::spec::{PodSpec, Port};
 use crate::{
     api::selector::{host_term, host_terms},
     model::{
+        affinity::PodRules,
         constraints::{Constraints, HostPort, HostRule, HostTerm, RuleSource, Toleration},
         names::ClaimName,
-        resources::Amount,
+        resources::{Amount, Resources},
         selector::{Labels, Selector},
-        task::Shape,
+        task::{Identity, Shape},
     },
 };
 
@@ -20,7 +23,11 @@ use crate::{
 pub struct Needs {
     /// Without what its volumes ask for.
     pub shape: Arc<Shape>,
+    /// Those of its ephemeral volumes too, once the pod has a name.
     pub claims: Vec<ClaimName>,
+    pub ephemeral_claims: Vec<ClaimName>,
+    /// Kubernetes makes their claims only once the pod exists.
+    pub has_ephemeral_volumes: bool,
     pub gate: Option<Arc<str>>,
     /// A hard constraint that Sluice cannot honour.
     pub unsupported: Option<&'static str>,
@@ -28,18 +35,33 @@ pub struct Needs {
 }
 
 impl PodSpec {
-    pub fn needs(&self) -> Needs {
-        let claims = self.volumes.iter().filter_map(|volume| volume.persistent_volume_claim.as_ref());
+    pub fn needs(&self, identity: Arc<Identity>, pod_name: Option<&str>) -> Needs {
+        let named = self.volumes.iter().filter_map(|volume| volume.persistent_volume_claim.as_ref());
+        let ephemeral = || self.volumes.iter().filter(|volume| volume.ephemeral.is_some());
+        let ephemeral_claims: Vec<ClaimName> =
+            ephemeral().filter_map(|volume| Some(format!("{}-{}", pod_name?, volume.name).as_str().into())).collect();
+        let constraints = Arc::new(self.constraints(&identity));
         Needs {
-            shape: Arc::new(Shape { requests: self.requests(), constraints: Arc::new(self.constraints()) }),
-            claims: claims.map(|claim| claim.claim_name.as_str().into()).collect(),
+            shape: Arc::new(Shape { requests: self.requests(), constraints, identity }),
+            claims: named.map(|claim| claim.claim_name.as_str().into()).chain(ephemeral_claims.clone()).collect(),
+            ephemeral_claims,
+            has_ephemeral_volumes: ephemeral().next().is_some(),
             gate: self.scheduling_gates.first().map(|gate| gate.name.as_str().into()),
-            unsupported: self.unsupported(),
+            unsupported: (!self.resource_claims.is_empty()).then_some("resourceClaims"),
             memory_limit: self.memory_limit(),
         }
     }
 
-    pub(super) fn host_ports(&self) -> Vec<HostPort> {
+    /// The shape of a pod that is on a host, with only the constraints that bear on other pods.
+    pub fn bound_shape(&self, identity: Arc<Identity>, requests: Resources) -> Arc<Shape> {
+        // The API server has put the values for `matchLabelKeys` in the selectors. Labels may have changed since.
+        let anti_affinity = self.anti_affinity(&identity.namespace, &Labels::new());
+        let pod_rules = PodRules { anti_affinity, ..PodRules::default() };
+        let constraints = Arc::new(Constraints { ports: self.host_ports(), pod_rules, ..Constraints::default() });
+        Arc::new(Shape { requests, constraints, identity })
+    }
+
+    fn host_ports(&self) -> Vec<HostPort> {
         let lasting = self.init_containers.iter().filter(|container| container.is_sidecar()).chain(&self.containers);
         let taken = |port: &Port| HostPort {
             number: if self.host_network { port.container_port } else { port.host_port },
@@ -49,7 +71,7 @@ impl PodSpec {
         lasting.flat_map(|container| &container.ports).map(taken).filter(|port| port.number != 0).collect()
     }
 
-    fn constraints(&self) -> Constraints {
+    fn constraints(&self, identity: &Identity) -> Constraints {
         let affinity = self.affinity.node_affinity.as_ref();
         let by_labels = |source, labels: &Labels| HostRule {
             source,
@@ -73,30 +95,9 @@ impl PodSpec {
             preferred: preferred.filter_map(|term| Some((host_term(&term.preference)?, term.weight))).collect(),
             tolerations: self.tolerations.iter().map(toleration).collect(),
             ports: self.host_ports(),
+            avoided: Vec::new(),
+            pod_rules: self.pod_rules(&identity.namespace, &identity.labels),
         }
-    }
-
-    fn unsupported(&self) -> Option<&'static str> {
-        let any = |terms: Option<&Vec<core::PodAffinityTerm>>| terms.is_some_and(|terms| !terms.is_empty());
-        let affinity = self.affinity.pod_affinity.as_ref();
-        let anti_affinity = self.affinity.pod_anti_affinity.as_ref();
-        let uses = [
-            (
-                any(affinity.and_then(|rules| rules.required_during_scheduling_ignored_during_execution.as_ref())),
-                "required podAffinity",
-            ),
-            (
-                any(anti_affinity.and_then(|rules| rules.required_during_scheduling_ignored_during_execution.as_ref())),
-                "required podAntiAffinity",
-            ),
-            (
-                self.topology_spread_constraints.iter().any(|spread| spread.when_unsatisfiable != "ScheduleAnyway"),
-                "topologySpreadConstraints",
-            ),
-            (!self.resource_claims.is_empty(), "resourceClaims"),
-            (self.volumes.iter().any(|volume| volume.ephemeral.is_some()), "an ephemeral volume"),
-        ];
-        uses.into_iter().find_map(|(used, name)| used.then_some(name))
     }
 }
 

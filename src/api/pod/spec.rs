@@ -70,6 +70,7 @@ pub struct Port {
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Volume {
+    pub name: String,
     pub persistent_volume_claim: Option<PersistentVolumeClaimVolumeSource>,
     pub ephemeral: Option<IgnoredAny>,
 }

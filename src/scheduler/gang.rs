@@ -1,0 +1,221 @@
+//! Finding hosts for all of a gang's pods at once. Nothing is booked until every pod has a seat.
+//!
+//! The search is greedy. For pods that are alike and have no pod rules, it finds seats whenever there are any.
+
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+    iter,
+};
+
+use super::{
+    Scheduler,
+    backlog::Kind,
+    fit::{self, Applicant, View},
+    hosts::HostIndex,
+    neighbours::domain,
+    refusal::{Change, Obstacles, Refusal},
+    topology::Candidate,
+};
+use crate::model::{
+    affinity::PodTerm,
+    constraints::HostPort,
+    queue::Queue,
+    resources::Resources,
+    task::{Demand, Shape, Span},
+    wait::Wait,
+};
+
+impl Scheduler {
+    pub(super) fn choose_gang_hosts(&self, queue: &Queue, kind: &Kind) -> Result<Vec<HostIndex>, Refusal> {
+        let mut plan = Plan::new(self, queue, kind, View::Now);
+        if plan.seat_all() {
+            return Ok(plan.into_hosts());
+        }
+        let until = plan.obstacles.until();
+        let wait = if until == Change::Load && Plan::new(self, queue, kind, View::Unloaded).seat_all() {
+            plan.obstacles.wait_for_load()
+        } else {
+            let no_room = Wait::NoRoomForGang { size: kind.demand.size(), span: kind.demand.span };
+            plan.obstacles.particular_wait().unwrap_or(no_room)
+        };
+        let room_for = (plan.crews.len() == 1).then(|| kind.demand.shape.requests.clone());
+        Err(Refusal {
+            wait,
+            until,
+            room_for,
+            by_pods: plan.crews.iter().any(|crew| crew.applicant.neighbours.matter()),
+        })
+    }
+
+    pub(super) fn check_gang_could_ever_fit(&self, queue: &Queue, kind: &Kind) -> Result<(), Wait> {
+        if Plan::new(self, queue, kind, View::Empty).seat_all() {
+            return Ok(());
+        }
+        Err(Wait::GangTooLarge { size: kind.demand.size(), span: kind.demand.span })
+    }
+}
+
+/// Consecutive pods of a gang that are alike.
+struct Crew<'a> {
+    applicant: Applicant<'a>,
+    unseated: u32,
+    /// Those with room for one of its pods, best first.
+    hosts: Vec<HostIndex>,
+}
+
+struct Plan<'a> {
+    scheduler: &'a Scheduler,
+    demand: &'a Demand,
+    view: View,
+    crews: Vec<Crew<'a>>,
+    /// The crew and the host of each pod that has a seat, in the order of seating.
+    seats: Vec<(usize, HostIndex)>,
+    /// The room left and the ports taken on each host where pods have been seated.
+    rooms: HashMap<HostIndex, (Resources, Vec<HostPort>)>,
+    given_up: HashSet<HostIndex>,
+    /// What the pods without a seat have run into.
+    obstacles: Obstacles,
+}
+
+impl<'a> Plan<'a> {
+    fn new(scheduler: &'a Scheduler, queue: &'a Queue, kind: &'a Kind, view: View) -> Self {
+        let (demand, size) = (&kind.demand, kind.demand.size());
+        let crew = |shape: &'a Shape, unseated| {
+            let rank = |candidate: &Candidate| {
+                let host = &scheduler.hosts[candidate.host];
+                let seats = shape.requests.times_within(view.room(host).0).min(size);
+                (seats > 0).then(|| (Reverse((scheduler.standing(candidate), seats)), host.fill(), candidate.host))
+            };
+            let mut ranked: Vec<_> = scheduler.candidates(queue, &shape.constraints).iter().filter_map(rank).collect();
+            ranked.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
+            let hosts = ranked.into_iter().map(|(.., host)| host).collect();
+            Crew { applicant: scheduler.applicant(queue, kind, shape, view), unseated, hosts }
+        };
+        let members: Vec<_> = demand.members().collect();
+        let alike = members.chunk_by(|(first, _), (second, _)| first == second);
+        let crews = alike.map(|alike| crew(alike[0].0, alike.iter().map(|(_, count)| count).sum())).collect();
+        let (seats, rooms, given_up, obstacles) = Default::default();
+        Self { scheduler, demand, view, crews, seats, rooms, given_up, obstacles }
+    }
+
+    /// Where pods want to be near each other, the first seat decides the rest. So each domain is tried in turn.
+    fn seat_all(&mut self) -> bool {
+        let ties = self.ties();
+        loop {
+            let seated = match self.demand.span {
+                Span::Any => self.pack(),
+                Span::OneHost => self.tile(self.demand.size()),
+                Span::PerHost(count) => self.tile(count.max(1)),
+            };
+            let Some(&(_, first)) = self.seats.first().filter(|_| !seated && !ties.is_empty()) else { return seated };
+            let (hosts, crews) = (&self.scheduler.hosts, self.crews.iter());
+            let near = |host: &&HostIndex| {
+                ties.iter().all(|term| domain(term, &hosts[**host].spec) == domain(term, &hosts[first].spec))
+            };
+            self.given_up.extend(crews.flat_map(|crew| &crew.hosts).filter(near).chain([&first]));
+            self.unseat_from(0);
+        }
+    }
+
+    /// The affinity terms by which the gang's pods select each other.
+    fn ties(&self) -> Vec<&'a PodTerm> {
+        let shapes = || self.crews.iter().map(|crew| crew.applicant.shape);
+        let terms = shapes().flat_map(|shape| &shape.constraints.pod_rules.affinity);
+        let selects_a_mate = |term: &&PodTerm| shapes().any(|mate| self.scheduler.census.selects(term, mate));
+        terms.filter(|_| self.view != View::Empty).filter(selects_a_mate).collect()
+    }
+
+    /// Fills one host after another, beginning with the pods that have the least choice.
+    fn pack(&mut self) -> bool {
+        let mut order: Vec<_> = (0..self.crews.len()).collect();
+        order.sort_by_key(|crew| {
+            let Crew { applicant: Applicant { shape, .. }, hosts, .. } = &self.crews[*crew];
+            (hosts.len(), Reverse((shape.requests.cpu, shape.requests.memory)))
+        });
+        // Affinity and spread may admit a pod only once others have their seats, so this can take several rounds.
+        loop {
+            let before = self.seats.len();
+            self.obstacles.keep_load();
+            for &crew in &order {
+                for at in 0..self.crews[crew].hosts.len() {
+                    while self.crews[crew].unseated > 0 && self.seat(crew, self.crews[crew].hosts[at]) {}
+                }
+            }
+            let all_seated = self.crews.iter().all(|crew| crew.unseated == 0);
+            if all_seated || self.seats.len() == before {
+                return all_seated;
+            }
+        }
+    }
+
+    /// Gives each run of `per_host` consecutive pods a host of its own.
+    fn tile(&mut self, per_host: u32) -> bool {
+        let pods = self.crews.iter().enumerate().flat_map(|(at, crew)| iter::repeat_n(at, crew.unseated as usize));
+        let mut used = HashSet::new();
+        pods.collect::<Vec<_>>().chunks(per_host as usize).all(|tile| {
+            self.obstacles.keep_load();
+            (0..self.crews[tile[0]].hosts.len()).any(|at| {
+                let host = self.crews[tile[0]].hosts[at];
+                !used.contains(&host) && self.seat_together(tile, host) && used.insert(host)
+            })
+        })
+    }
+
+    /// The host is known to suit only the first of the pods.
+    fn seat_together(&mut self, tile: &[usize], host: HostIndex) -> bool {
+        let (before, spec) = (self.seats.len(), &self.scheduler.hosts[host].spec);
+        let seated = tile.iter().all(|&crew| {
+            let Shape { requests, constraints, .. } = self.crews[crew].applicant.shape;
+            (crew == tile[0] || fit::misfit(spec, constraints, requests).is_none()) && self.seat(crew, host)
+        });
+        if !seated {
+            self.unseat_from(before);
+        }
+        seated
+    }
+
+    fn seat(&mut self, crew: usize, index: HostIndex) -> bool {
+        if self.given_up.contains(&index) {
+            return false;
+        }
+        let (host, applicant) = (&self.scheduler.hosts[index], &self.crews[crew].applicant);
+        let (free, ports) = self.rooms.entry(index).or_insert_with(|| {
+            let (free, ports) = self.view.room(host);
+            (free.clone(), ports.to_vec())
+        });
+        if let Some(obstacle) = applicant.obstacle_within(host, (free, ports)) {
+            self.obstacles.count(&obstacle);
+            return false;
+        }
+        *free -= &applicant.shape.requests;
+        ports.extend(&applicant.shape.constraints.ports);
+        self.crews[crew].unseated -= 1;
+        self.seats.push((crew, index));
+        self.tell_crews(crew, index, 1);
+        true
+    }
+
+    /// Undoes the latest seatings, so that `keep` are left.
+    fn unseat_from(&mut self, keep: usize) {
+        for (crew, host) in self.seats.split_off(keep).into_iter().rev() {
+            let shape = self.crews[crew].applicant.shape;
+            if let Some((free, ports)) = self.rooms.get_mut(&host) {
+                *free += &shape.requests;
+                ports.truncate(ports.len() - shape.constraints.ports.len());
+            }
+            self.crews[crew].unseated += 1;
+            self.tell_crews(crew, host, -1);
+        }
+    }
+
+    fn tell_crews(&mut self, crew: usize, host: HostIndex, change: i32) {
+        let (mate, host) = (self.crews[crew].applicant.shape, &self.scheduler.hosts[host].spec);
+        self.crews.iter_mut().for_each(|crew| crew.applicant.neighbours.count(mate, host, change));
+    }
+
+    fn into_hosts(mut self) -> Vec<HostIndex> {
+        self.seats.sort_by_key(|(crew, _)| *crew);
+        self.seats.into_iter().map(|(_, host)| host).collect()
+    }
+}
