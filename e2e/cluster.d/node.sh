@@ -67,10 +67,10 @@ create_cgroups() { # NAME
 
 remove_cgroups() { # NAME
   local hierarchy deadline=$((SECONDS + 30))
+  # Under cgroup v1 a frozen process does not die until it is thawed, and keeps its place in every hierarchy.
+  find "/sys/fs/cgroup/freezer/$1" -name freezer.state -exec tee {} + <<<THAWED >/dev/null 2>&1 || true
   for hierarchy in $(cgroup_hierarchies); do
     [[ -d $hierarchy/$1 ]] || continue
-    # Under cgroup v1 a frozen process does not die until it is thawed.
-    find "$hierarchy/$1" -name freezer.state -exec tee {} + <<<THAWED >/dev/null 2>&1 || true
     # A cgroup stays busy until the last of its killed processes has gone.
     until find "$hierarchy/$1" -depth -type d -exec rmdir {} + 2>/dev/null; do
       ((SECONDS < deadline)) || fail "processes remain in $hierarchy/$1"
