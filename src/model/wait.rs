@@ -181,13 +181,13 @@ pub enum Misfit {
     NoDomain(Arc<str>),
     TooSmall(Resource),
     Taint(Arc<str>),
-    Cordoned,
-    Closed(Arc<str>),
-    NotReady,
     FailedToStart {
         host: HostName,
         cause: Arc<str>,
     },
+    Cordoned,
+    Closed(Arc<str>),
+    NotReady,
 }
 
 impl Misfit {

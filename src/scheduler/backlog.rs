@@ -202,3 +202,21 @@ impl Backlog {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scheduler::tests::site::{labelled, request_id, task, task_id, term};
+
+    #[test]
+    fn buckets_split_only_on_labels_that_a_rule_looks_at() {
+        let mut backlog = Backlog::default();
+        for number in 0..100 {
+            let labels = format!("job={number} app={}", number % 2);
+            backlog.insert(request_id(task_id(number)), labelled(task("q", "cpu=1"), "default", &labels));
+        }
+        assert_eq!(backlog.buckets.len(), 1);
+        backlog.heed([&term("app=1", "zone")]);
+        assert_eq!(backlog.buckets.len(), 2);
+    }
+}

@@ -107,6 +107,9 @@ pub fn misfit(host: &Host, constraints: &Constraints, requests: &Resources) -> O
     if let Some(resource) = requests.beyond(&host.allocatable) {
         return Some(Misfit::TooSmall(resource));
     }
+    if let Some((host, cause)) = constraints.avoided.iter().find(|(name, _)| *name == host.name).cloned() {
+        return Some(Misfit::FailedToStart { host, cause });
+    }
     // Kubernetes also marks these two with taints, which would say the same less clearly.
     if !host.ready {
         return Some(Misfit::NotReady);
@@ -117,11 +120,7 @@ pub fn misfit(host: &Host, constraints: &Constraints, requests: &Resources) -> O
     if let Some(taint) = constraints.barring_taint(host) {
         return Some(Misfit::Taint(taint.key.as_str().into()));
     }
-    if let Some(comment) = &host.closed {
-        return Some(Misfit::Closed(comment.clone()));
-    }
-    let (host, cause) = constraints.avoided.iter().find(|(name, _)| *name == host.name)?.clone();
-    Some(Misfit::FailedToStart { host, cause })
+    host.closed.clone().map(Misfit::Closed)
 }
 
 /// Whether a host that can take either pod can take both.

@@ -136,7 +136,7 @@ impl<'a> Plan<'a> {
         // Affinity and spread may admit a pod only once others have their seats, so this can take several rounds.
         loop {
             let before = self.seats.len();
-            self.obstacles.keep_load();
+            self.forget_obstacles();
             for &crew in &order {
                 for at in 0..self.crews[crew].hosts.len() {
                     while self.crews[crew].unseated > 0 && self.seat(crew, self.crews[crew].hosts[at]) {}
@@ -154,12 +154,19 @@ impl<'a> Plan<'a> {
         let pods = self.crews.iter().enumerate().flat_map(|(at, crew)| iter::repeat_n(at, crew.unseated as usize));
         let mut used = HashSet::new();
         pods.collect::<Vec<_>>().chunks(per_host as usize).all(|tile| {
-            self.obstacles.keep_load();
+            self.forget_obstacles();
             (0..self.crews[tile[0]].hosts.len()).any(|at| {
                 let host = self.crews[tile[0]].hosts[at];
                 !used.contains(&host) && self.seat_together(tile, host) && used.insert(host)
             })
         })
+    }
+
+    /// Those that stopped the try in the best domain are kept, as they are the ones to tell.
+    fn forget_obstacles(&mut self) {
+        if self.given_up.is_empty() {
+            self.obstacles.keep_load();
+        }
     }
 
     /// The host is known to suit only the first of the pods.

@@ -1,6 +1,8 @@
 //! What a pod needs before it can be bound.
 
 mod affinity;
+#[cfg(test)]
+mod tests;
 
 use std::{net::IpAddr, sync::Arc};
 

@@ -1,14 +1,22 @@
 //! A second opinion on the scheduler's decisions. It keeps its own books, naively, and shares no logic with it.
 
-use std::collections::BTreeMap;
+mod seating;
 
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use self::seating::Seating;
 use crate::model::{
     host::Host,
-    names::{HostName, QueueName},
+    names::{HostName, Namespace, QueueName},
     queue::Queue,
     reason::Reason,
     resources::{Amount, Resource},
-    task::{Occupant, Request, TaskId},
+    selector::Labels,
+    task::{Activity, Charge, Demand, Occupant, Request, RequestId, TaskId},
+    wait::Wait,
 };
 
 const RESOURCES: [Resource; 2] = [Resource::Cpu, Resource::Memory];
@@ -18,68 +26,95 @@ const CLUSTER_AM_PERCENT: Amount = 50;
 pub struct Checker {
     pub hosts: BTreeMap<HostName, Host>,
     pub queues: BTreeMap<QueueName, Queue>,
-    pub waiting: BTreeMap<TaskId, (Request, Option<Reason>)>,
+    pub namespaces: BTreeMap<Namespace, Labels>,
+    pub waiting: BTreeMap<RequestId, (Request, Option<Wait>)>,
     pub running: BTreeMap<TaskId, Occupant>,
+    ever_placed: BTreeSet<TaskId>,
 }
 
 impl Checker {
     /// Checks a placement against the state just before it, and books it.
-    pub fn placed(&mut self, task: TaskId, host: &HostName) {
-        let (request, _) = self.waiting.remove(&task).expect("only a waiting task may be placed, and only once");
-        assert_eq!(self.true_reasons(&request), [], "{request:?} had to wait");
-        assert!(self.fits_now(&request, &self.hosts[host]), "{request:?} does not fit {host}");
+    pub fn placed(&mut self, id: RequestId, seats: &[(TaskId, HostName)]) {
+        let (mut request, _) = self.waiting.remove(&id).expect("only a waiting request may be placed");
+        let (demand, (tasks, hosts)): (_, (Vec<_>, Vec<_>)) = (&request.demand, seats.iter().cloned().unzip());
+        assert_eq!(tasks, request.tasks, "a run is placed whole, and elements in their order");
+        assert!(tasks.iter().all(|task| self.ever_placed.insert(*task)), "{tasks:?} ran before");
+        assert_eq!(self.queue_reasons(demand), [], "{request:?} had to wait");
+        assert!(Seating::now(self, demand).allows(&hosts), "{request:?} does not fit {hosts:?}");
         for (other, _) in self.waiting.values().filter(|(other, _)| self.rank(other) > self.rank(&request)) {
-            assert_ne!(self.true_reasons(other), [], "{request:?} went ahead of {other:?}");
+            let could_start = self.queue_reasons(&other.demand).is_empty() && self.must_find_seats(&other.demand);
+            assert!(!could_start, "{request:?} went ahead of {other:?}");
         }
-        self.running.insert(task, request.demand.occupant(host.clone()));
+
+        for (at, ((task, host), shape)) in seats.iter().cloned().zip(demand.shapes().cloned()).enumerate() {
+            let master = demand.is_master() && at == 0;
+            let charge = Some(Charge { queue: demand.queue.clone(), master, exclusive: demand.exclusive });
+            self.running.insert(task, Occupant { host, shape, charge, activity: Activity::Other });
+        }
+        if let Some(next) = request.then.pop_first() {
+            request.tasks.iter_mut().for_each(|task| task.run.element = next);
+            self.waiting.insert(id, (request, None));
+        }
     }
 
-    pub fn told(&mut self, task: TaskId, reason: Reason) {
-        self.waiting.get_mut(&task).expect("only a waiting task has a reason").1 = Some(reason);
+    pub fn told(&mut self, id: RequestId, wait: Wait) {
+        self.waiting.get_mut(&id).expect("only a waiting request has a reason").1 = Some(wait);
     }
 
-    /// After a cycle, every task that is left has a reason, and it is true.
+    /// After a cycle, every request that is left has a reason, and it is true.
     pub fn check_reasons(&self) {
-        for (request, reason) in self.waiting.values() {
-            let truths = self.true_reasons(request);
-            assert!(
-                reason.is_some_and(|reason| truths.contains(&reason)),
-                "{request:?} was told {reason:?}, not one of {truths:?}"
-            );
+        for (request, wait) in self.waiting.values() {
+            let is_true = wait.as_ref().is_some_and(|wait| self.is_true(wait, &request.demand));
+            assert!(is_true, "{request:?} was told {wait:?}");
         }
+    }
+
+    fn is_true(&self, wait: &Wait, demand: &Demand) -> bool {
+        let (now, empty) = (Seating::now(self, demand), Seating::on_empty_hosts(self, demand));
+        let fits_its_kind = match wait {
+            Wait::NoPodToJoin => return now.has_none_to_join(),
+            Wait::NoHostFits { .. } | Wait::NoHosts(_) => return empty.suits_some_pod_nowhere(),
+            Wait::GangTooLarge { .. } => return is_puzzle(demand) || !empty.is_possible(),
+            Wait::HostsShared => demand.exclusive,
+            Wait::PodRule(rule) => now.is_subject_to(*rule),
+            _ if wait.reason() == Reason::HostsFull => true,
+            _ => return self.queue_reasons(demand).contains(&wait.reason()),
+        };
+        fits_its_kind && empty.is_possible() && !self.must_find_seats(demand)
+    }
+
+    fn must_find_seats(&self, demand: &Demand) -> bool {
+        !is_puzzle(demand) && Seating::now(self, demand).is_possible()
     }
 
     fn rank(&self, request: &Request) -> impl Ord {
         let queue = self.queues.get(&request.demand.queue).map(|queue| queue.priority);
-        (queue, request.priority, std::cmp::Reverse(request.arrival))
+        (request.urgent, queue, request.priority, Reverse(request.arrival))
     }
 
-    fn true_reasons(&self, request: &Request) -> Vec<Reason> {
-        let Some(queue) = self.queues.get(&request.demand.queue) else { return vec![Reason::QueueNotFound] };
-        let asked = |resource: &Resource| request.demand.shape.requests.get(resource);
+    fn queue_reasons(&self, demand: &Demand) -> Vec<Reason> {
+        let Some(queue) = self.queues.get(&demand.queue) else { return vec![Reason::QueueNotFound] };
         let in_queue = |pod: &Occupant| pod.charge.as_ref().is_some_and(|charge| charge.queue == queue.name);
         let is_master = |pod: &Occupant| pod.charge.as_ref().is_some_and(|charge| charge.master);
         let over_cap = |counts: &dyn Fn(&Occupant) -> bool, cap: &dyn Fn(&Resource) -> Amount| {
             let over = |resource: &Resource| {
-                asked(resource) > 0 && self.sum(resource, counts) + asked(resource) > cap(resource)
+                let asked = demand.shape.requests.get(resource);
+                asked > 0 && self.sum(resource, counts) + asked > cap(resource)
             };
-            request.demand.is_master() && self.running.values().any(counts) && RESOURCES.iter().any(over)
+            demand.is_master() && self.running.values().any(counts) && RESOURCES.iter().any(over)
         };
         let queue_cap = |resource: &Resource| {
             self.room(resource).min(*queue.max_capacity.get(resource).unwrap_or(&Amount::MAX))
                 * Amount::from(queue.max_am_percent)
                 / 100
         };
+        let over_capacity = |(resource, max): (&Resource, &Amount)| {
+            let asked: Amount = demand.shapes().map(|shape| shape.requests.get(resource)).sum();
+            asked > 0 && self.sum(resource, &in_queue) + asked > *max
+        };
         let truths = [
             (Reason::QueueInactive, !queue.active),
-            (Reason::NoHostFits, !self.hosts.values().any(|host| Self::suits(request, host))),
-            (Reason::HostsFull, !self.hosts.values().any(|host| self.fits_now(request, host))),
-            (
-                Reason::QueueLimit,
-                queue.max_capacity.iter().any(|(resource, max)| {
-                    asked(resource) > 0 && self.sum(resource, &in_queue) + asked(resource) > *max
-                }),
-            ),
+            (Reason::QueueLimit, queue.max_capacity.iter().any(over_capacity)),
             (
                 Reason::AMLimit,
                 over_cap(&|pod| is_master(pod) && in_queue(pod), &queue_cap)
@@ -89,33 +124,23 @@ impl Checker {
         truths.into_iter().filter(|(_, holds)| *holds).map(|(reason, _)| reason).collect()
     }
 
-    fn suits(request: &Request, host: &Host) -> bool {
-        let shape = &request.demand.shape;
-        host.ready
-            && !host.cordoned
-            && (host.taints.is_empty() || !shape.constraints.tolerations.is_empty())
-            && shape.requests.iter().all(|(resource, asked)| asked <= host.allocatable.get(&resource))
-    }
-
-    fn fits_now(&self, request: &Request, host: &Host) -> bool {
-        let (shape, here) = (&request.demand.shape, |pod: &Occupant| pod.host == host.name);
-        Self::suits(request, host)
-            && shape
-                .requests
-                .iter()
-                .all(|(resource, asked)| self.sum(&resource, &here) + asked <= host.allocatable.get(&resource))
-            && (shape.constraints.ports.is_empty()
-                || self.running.values().all(|pod| !here(pod) || pod.ports.is_empty()))
-    }
-
     fn room(&self, resource: &Resource) -> Amount {
         let left = |host: &Host| {
             host.allocatable.get(resource) - self.sum(resource, &|pod| pod.host == host.name && pod.charge.is_none())
         };
-        self.hosts.values().filter(|host| host.ready && !host.cordoned).map(|host| left(host).max(0)).sum()
+        self.hosts.values().filter(|host| is_open(host)).map(|host| left(host).max(0)).sum()
     }
 
     fn sum(&self, resource: &Resource, counts: &dyn Fn(&Occupant) -> bool) -> Amount {
-        self.running.values().filter(|pod| counts(pod)).map(|pod| pod.requests.get(resource)).sum()
+        self.running.values().filter(|pod| counts(pod)).map(|pod| pod.shape.requests.get(resource)).sum()
     }
+}
+
+fn is_open(host: &Host) -> bool {
+    host.ready && !host.cordoned && host.closed.is_none()
+}
+
+/// Whether a greedy search is excused for missing seats that exist.
+fn is_puzzle(demand: &Demand) -> bool {
+    demand.shapes().any(|shape| *shape != demand.shape)
 }

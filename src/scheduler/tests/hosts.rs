@@ -1,7 +1,7 @@
 use super::site::*;
 use crate::model::{
     constraints::{Constraints, HostPort, HostRule, HostTerm, Protocol, RuleSource, Toleration},
-    host::{Effect, Host, HostGroup, Taint},
+    host::{Effect, Host, HostGroup, HostState, Taint},
     queue::Queue,
     resources::Resource,
     selector::{Labels, Selector},
@@ -104,7 +104,7 @@ fn other_schedulers_pods_count_even_if_they_were_seen_before_their_host() {
     site.set_host(host("a", "cpu=8"));
     let job = site.submit(task("q", "cpu=4"));
     assert_eq!(site.cycle(), []);
-    let explanation = site.scheduler.explain(job).unwrap();
+    let explanation = site.explain(job);
     assert_eq!(explanation.causes[0].hosts[0].figure.as_deref(), Some("2 of the 4 needed"));
     site.finish(theirs);
     assert_eq!(site.cycle(), [job]);
@@ -128,4 +128,55 @@ fn a_host_that_turned_a_pod_away_is_the_last_choice_for_a_while() {
     let mut site = Site::new([host("a", "cpu=64"), host("b", "cpu=2")], [queue("q")]);
     site.scheduler.distrust(&"a".into(), site.now);
     assert_eq!([(); 3].map(|()| site.try_to_start(task("q", "cpu=1")).unwrap()), ["b", "b", "a"]);
+}
+
+#[test]
+fn a_closed_host_keeps_its_jobs_takes_no_more_and_shows_its_comment() {
+    let mut site = Site::new([host("a", "cpu=4")], [queue("q")]);
+    site.scheduler.set_group(group("all", "*", &[]));
+    let running = site.submit(task("q", "cpu=1"));
+    site.cycle();
+    site.set_host(Host { closed: Some("new disk".into()), ..host("a", "cpu=4") });
+    let waiting = site.submit(task("q", "cpu=1"));
+    assert_eq!(site.cycle(), []);
+    assert_eq!(site.waits[&waiting].to_string(), "no host fits it; the nearest is closed_adm: new disk");
+    assert!(!site.scheduler.still_suits(&"a".into(), &task("q", "cpu=1").demand));
+    assert!(site.scheduler.occupants_on(&"a".into()).eq([running]));
+    let (alone, in_group) = (&site.scheduler.host_reports()[0], &site.scheduler.group_report(&"all".into()).closed[0]);
+    for (state, comment) in [(alone.state, &alone.comment), (in_group.state, &in_group.comment)] {
+        assert_eq!((state, comment.as_deref()), (HostState::ClosedAdm, Some("new disk")));
+    }
+    site.set_host(host("a", "cpu=4"));
+    assert_eq!(site.cycle(), [waiting]);
+}
+
+#[test]
+fn a_job_avoids_a_host_where_it_failed_and_blames_it_only_if_no_other_could_ever_do() {
+    let avoiding = || constrained(task("q", "cpu=2"), Constraints::default().avoiding("a".into(), "no /work".into()));
+    let cases = [
+        (host("b", "cpu=2"), "b"),
+        (host("b", "cpu=1"), "no host fits it; the nearest is a, where the job failed to start: no /work"),
+        (Host { ready: false, ..host("b", "cpu=2") }, "no host fits it; the nearest is not ready"),
+    ];
+    for (other, outcome) in cases {
+        let mut site = Site::new([host("a", "cpu=64"), other], [queue("q")]);
+        assert_eq!(site.try_to_start(avoiding()).unwrap_or_else(|wait| wait.to_string()), outcome);
+    }
+}
+
+#[test]
+fn a_job_that_is_tied_to_some_hosts_waits_for_those() {
+    let mut site = Site::new([host("a", "cpu=64"), host("b", "cpu=1")], [queue("q")]);
+    let tied = || constrained(task("q", "cpu=1"), Constraints::default().only_on(["b".into()].into()));
+    assert_eq!([(); 2].map(|()| site.try_to_start(tied()).ok()), [Some("b".into()), None]);
+}
+
+#[test]
+fn the_pods_of_a_host_that_is_gone_can_still_be_listed() {
+    let mut site = Site::new([host("a", "cpu=4")], [queue("q")]);
+    let pod = site.add_others_pod("a", "cpu=1");
+    site.scheduler.remove_host(&"a".into());
+    assert!(site.scheduler.occupants_on(&"a".into()).eq([pod]));
+    site.finish(pod);
+    assert_eq!(site.scheduler.occupants_on(&"a".into()).count(), 0);
 }

@@ -50,3 +50,26 @@ fn a_reason_is_given_once_and_not_again_when_a_useless_host_joins() {
     site.cycle();
     assert_eq!(site.reasons_given, 8000);
 }
+
+#[test]
+fn an_urgent_request_goes_before_any_queue() {
+    let mut site = Site::new([host("a", "cpu=1")], [queue("low"), Queue { priority: 99, ..queue("high") }]);
+    site.submit(task("high", "cpu=1"));
+    let urgent = site.submit(Request { urgent: true, priority: 1, ..task("low", "cpu=1") });
+    assert_eq!(site.cycle(), [urgent]);
+}
+
+#[test]
+fn a_request_is_told_its_reason_again_only_after_it_was_changed_or_withdrawn() {
+    let mut site = Site::new([host("a", "cpu=1")], [queue("q")]);
+    site.submit(task("q", "cpu=2"));
+    let (id, request) = (request_id(task_id(9)), Request { tasks: vec![task_id(9)], ..task("q", "cpu=2") });
+    for (withdrawn, priority, reasons_given) in [(false, 1, 2), (false, 1, 2), (true, 1, 3), (false, 2, 4)] {
+        if withdrawn {
+            site.scheduler.withdraw(id);
+        }
+        site.scheduler.submit(id, Request { priority, ..request.clone() });
+        site.cycle();
+        assert_eq!(site.reasons_given, reasons_given);
+    }
+}

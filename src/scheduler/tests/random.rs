@@ -5,11 +5,13 @@ use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 use super::{checker::Checker, site::*};
 use crate::{
     model::{
+        affinity::{PodRules, PodSet, PodTerm, Spread},
         constraints::{Constraints, HostPort, Protocol, Toleration},
         host::{Effect, Host, Taint},
-        names::{HostName, QueueName},
+        names::{HostName, Namespace, QueueName},
         queue::Queue,
-        task::{Arrival, JobId, Occupant, Request},
+        selector::{Labels, Selector},
+        task::{Activity, Arrival, JobId, Occupant, Request, Span},
         time::Time,
     },
     scheduler::{Decision, Scheduler},
@@ -21,19 +23,33 @@ enum Event {
     RemoveHost(HostName),
     SetQueue(Queue),
     RemoveQueue(QueueName),
+    SetNamespace(Namespace, Labels),
     Submit(Request),
     Withdraw(Index),
     OthersPod(Occupant),
+    Delete(Index),
     Finish(Index),
     Cycle,
 }
 
+fn one_of(texts: &'static [&'static str]) -> impl Strategy<Value = &'static str> {
+    prop::sample::select(texts)
+}
+
+fn namespace() -> impl Strategy<Value = &'static str> {
+    one_of(&["default", "default", "default", "other"])
+}
+
+fn app() -> impl Strategy<Value = &'static str> {
+    one_of(&["app=x", "app=y"])
+}
+
 fn host_name() -> impl Strategy<Value = &'static str> {
-    prop::sample::select(&["a", "b", "c", "d"][..])
+    one_of(&["a", "b", "c", "d"])
 }
 
 fn queue_name() -> impl Strategy<Value = &'static str> {
-    prop::sample::select(&["p", "q", "r"][..])
+    one_of(&["p", "q", "r"])
 }
 
 fn rarely() -> impl Strategy<Value = bool> {
@@ -45,9 +61,16 @@ fn size(largest: u32) -> impl Strategy<Value = String> {
 }
 
 fn any_host() -> impl Strategy<Value = Host> {
-    (host_name(), size(16), rarely(), rarely(), rarely()).prop_map(|(name, size, down, cordoned, tainted)| {
+    let zone = one_of(&["east", "east", "east", "west", "west", "west", ""]);
+    (host_name(), zone, size(16), 0..20).prop_map(|(name, zone, size, trouble)| {
         let taint = Taint { key: "k".into(), value: String::new(), effect: Effect::NoSchedule };
-        Host { ready: !down, cordoned, taints: tainted.then_some(taint).into_iter().collect(), ..host(name, &size) }
+        Host {
+            ready: trouble != 0,
+            cordoned: trouble == 1,
+            closed: (trouble == 2).then(|| "by hand".into()),
+            taints: (trouble == 3).then_some(taint).into_iter().collect(),
+            ..zoned(name, zone, &size)
+        }
     })
 }
 
@@ -63,41 +86,86 @@ fn any_queue() -> impl Strategy<Value = Queue> {
     )
 }
 
-fn any_request() -> impl Strategy<Value = Request> {
-    (queue_name(), size(3), 0..3, prop::bool::weighted(0.3), rarely(), rarely()).prop_map(
-        |(queue, size, priority, is_master, tolerant, listens)| {
-            let port = HostPort { number: 80, protocol: Protocol::Tcp, address: None };
-            let constraints = Constraints {
-                tolerations: tolerant.then(Toleration::default).into_iter().collect(),
-                ports: listens.then_some(port).into_iter().collect(),
-                ..Constraints::default()
-            };
-            Request {
-                priority,
-                ..constrained(if is_master { master(queue, &size, None) } else { task(queue, &size) }, constraints)
-            }
-        },
-    )
+fn any_term() -> impl Strategy<Value = PodTerm> {
+    (app(), one_of(&["host", "zone"]), rarely()).prop_map(|(app, key, by_namespace_label)| {
+        let term = term(app, key);
+        let namespace_selector = by_namespace_label.then(|| Selector::equal_to(&labels("team=a")));
+        PodTerm { pods: PodSet { namespace_selector, ..term.pods }, ..term }
+    })
+}
+
+fn any_rules() -> impl Strategy<Value = PodRules> {
+    let spread = (any_term(), 1..=2, 1..=3usize, rarely()).prop_map(|(term, max_skew, min_domains, honors_taints)| {
+        Spread { max_skew, min_domains, honors_taints, ..evenly(term) }
+    });
+    prop_oneof![
+        6 => Just(PodRules::default()),
+        1 => any_term().prop_map(near),
+        1 => any_term().prop_map(away_from),
+        1 => spread.prop_map(spreading),
+    ]
+}
+
+/// A request for one pod.
+fn any_pod() -> BoxedStrategy<Request> {
+    let traits = (prop::bool::weighted(0.2), rarely(), rarely());
+    let pod = (queue_name(), size(3), traits, any_rules(), namespace(), app());
+    pod.prop_map(|(queue, size, (is_master, tolerant, listens), pod_rules, namespace, app)| {
+        let port = HostPort { number: 80, protocol: Protocol::Tcp, address: None };
+        let constraints = Constraints {
+            tolerations: tolerant.then(Toleration::default).into_iter().collect(),
+            ports: listens.then_some(port).into_iter().collect(),
+            pod_rules,
+            ..Constraints::default()
+        };
+        let request = if is_master { master(queue, &size, None) } else { task(queue, &size) };
+        labelled(constrained(request, constraints), namespace, app)
+    })
+    .boxed()
+}
+
+fn any_request() -> BoxedStrategy<Request> {
+    let span = || prop::sample::select(&[Span::Any, Span::Any, Span::OneHost, Span::PerHost(1), Span::PerHost(2)][..]);
+    let mixed = (any_pod(), any_pod(), 1..=2u32, span()).prop_map(|(mut request, mate, count, span)| {
+        (request.demand.mates, request.demand.span) = (vec![(mate.demand.shape, count)], span);
+        request
+    });
+    let pods = prop_oneof![
+        6 => any_pod(),
+        3 => (any_pod(), 2..=4u32, span()).prop_map(|(request, size, span)| gang(request, size, span)),
+        1 => mixed,
+    ];
+    let elements = prop_oneof![4 => Just(1), 1 => 2..6u32];
+    (pods, elements, 0..3, rarely(), rarely())
+        .prop_map(|(mut request, elements, priority, exclusive, urgent)| {
+            request.demand.exclusive = exclusive;
+            Request { priority, urgent, ..array(request, elements) }
+        })
+        .boxed()
 }
 
 fn any_event() -> impl Strategy<Value = Event> {
-    let others_pod = |(host, size): (&str, String)| Occupant {
-        host: host.into(),
-        requests: shape(&size).requests.clone(),
-        ports: Vec::new(),
-        charge: None,
-    };
+    let set_namespace = |(name, text): (&str, &str)| Event::SetNamespace(name.into(), labels(text));
     prop_oneof![
-        4 => any_host().prop_map(Event::SetHost),
+        5 => any_host().prop_map(Event::SetHost),
         1 => host_name().prop_map(|name| Event::RemoveHost(name.into())),
         4 => any_queue().prop_map(Event::SetQueue),
         1 => queue_name().prop_map(|name| Event::RemoveQueue(name.into())),
-        20 => any_request().prop_map(Event::Submit),
-        2 => any::<Index>().prop_map(Event::Withdraw),
-        2 => (host_name(), size(6)).prop_map(others_pod).prop_map(Event::OthersPod),
-        10 => any::<Index>().prop_map(Event::Finish),
-        15 => Just(Event::Cycle),
+        1 => (namespace(), one_of(&["team=a", "team=b"])).prop_map(set_namespace),
+        18 => any_request().prop_map(Event::Submit),
+        6 => any::<Index>().prop_map(Event::Withdraw),
+        3 => (host_name(), any_pod()).prop_map(|(host, pod)| Event::OthersPod(others_pod(host, pod.demand.shape))),
+        3 => any::<Index>().prop_map(Event::Delete),
+        20 => any::<Index>().prop_map(Event::Finish),
+        20 => Just(Event::Cycle),
     ]
+}
+
+/// Begins with some hosts and queues, so that little of it is spent on an empty cluster.
+fn any_history() -> impl Strategy<Value = Vec<Event>> {
+    let hosts = prop::collection::vec(any_host().prop_map(Event::SetHost), 0..8);
+    let queues = prop::collection::vec(any_queue().prop_map(Event::SetQueue), 0..8);
+    (hosts, queues, prop::collection::vec(any_event(), 1..200)).prop_map(|parts| <[_; 3]>::from(parts).concat())
 }
 
 fn apply(event: Event, number: u64, scheduler: &mut Scheduler, checker: &mut Checker) {
@@ -119,32 +187,43 @@ fn apply(event: Event, number: u64, scheduler: &mut Scheduler, checker: &mut Che
             checker.queues.remove(&name);
             scheduler.remove_queue(&name);
         }
+        Event::SetNamespace(name, labels) => {
+            checker.namespaces.insert(name.clone(), labels.clone());
+            scheduler.set_namespace(name, labels);
+        }
         Event::Submit(request) => {
-            let request = Request { arrival: Arrival { created: now, id: JobId(number) }, ..request };
-            checker.waiting.insert(task_id(number), (request.clone(), None));
-            scheduler.submit(task_id(number), request);
+            let (id, tasks) = (request_id(task_id(number)), ranks(task_id(number).run, request.demand.size()));
+            let request = Request { tasks, arrival: Arrival { created: now, id: JobId(number) }, ..request };
+            checker.waiting.insert(id, (request.clone(), None));
+            scheduler.submit(id, request);
         }
         Event::OthersPod(pod) => {
             checker.running.insert(task_id(number), pod.clone());
             scheduler.occupy(task_id(number), pod);
         }
         Event::Withdraw(pick) if !checker.waiting.is_empty() => {
-            let task = *checker.waiting.keys().nth(pick.index(checker.waiting.len())).unwrap();
-            checker.waiting.remove(&task);
-            scheduler.release(task);
+            let id = *checker.waiting.keys().nth(pick.index(checker.waiting.len())).unwrap();
+            checker.waiting.remove(&id);
+            scheduler.withdraw(id);
+        }
+        Event::Delete(pick) if !checker.running.is_empty() => {
+            let at = pick.index(checker.running.len());
+            let (task, pod) = checker.running.iter_mut().nth(at).unwrap();
+            pod.activity = Activity::Leaving;
+            scheduler.occupy(*task, pod.clone());
         }
         Event::Finish(pick) if !checker.running.is_empty() => {
             let task = *checker.running.keys().nth(pick.index(checker.running.len())).unwrap();
             checker.running.remove(&task);
             scheduler.release(task);
         }
-        Event::Withdraw(_) | Event::Finish(_) => {}
+        Event::Withdraw(_) | Event::Delete(_) | Event::Finish(_) => {}
         Event::Cycle => {
             for decision in scheduler.cycle(now) {
                 match decision {
-                    Decision::Place { task, host } => checker.placed(task, &host),
-                    Decision::Wait { task, wait } => checker.told(task, wait.reason()),
-                    Decision::Taint { .. } => panic!("no host has thresholds"),
+                    Decision::Place { request, hosts } => checker.placed(request, &hosts),
+                    Decision::Wait { request, wait } => checker.told(request, wait),
+                    other => panic!("{other:?}, though no host has thresholds"),
                 }
             }
             checker.check_reasons();
@@ -157,7 +236,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn nothing_is_overbooked_nothing_jumps_the_line_and_every_reason_is_true(events in prop::collection::vec(any_event(), 1..200)) {
+    fn nothing_is_overbooked_split_run_twice_or_out_of_turn_and_every_reason_is_true(events in any_history()) {
         let (mut scheduler, mut checker) = (Scheduler::default(), Checker::default());
         for (number, event) in (1..).zip(events) {
             apply(event, number, &mut scheduler, &mut checker);

@@ -10,14 +10,21 @@ use uuid::Uuid;
 
 use crate::{
     model::{
+        affinity::{PodRules, PodSet, PodTerm, Spread},
         constraints::Constraints,
+        elements::{Element, ElementSet},
         host::{Host, HostGroup},
         load::{LoadIndex, Thresholds},
         names::HostName,
         queue::Queue,
         reason::Reason,
-        resources::{Resource, Resources, Stated},
-        task::{Arrival, Demand, JobId, Occupant, Part, Request, Role, Shape, TaskId, Uid},
+        report::Explanation,
+        resources::{Resource, Stated},
+        selector::{Labels, Selector},
+        task::{
+            Activity, Arrival, Demand, Identity, JobId, Occupant, Part, Request, RequestId, Role, RunId, Shape, Span,
+            TaskId, Uid,
+        },
         time::Time,
         wait::Wait,
     },
@@ -33,9 +40,15 @@ pub fn stated(text: &str) -> Stated {
     text.split_whitespace().map(amount).collect()
 }
 
+/// Reads `app=web tier=front`.
+pub fn labels(text: &str) -> Labels {
+    let pairs = text.split_whitespace().map(|pair| pair.split_once('=').unwrap());
+    pairs.map(|(key, value)| (key.into(), value.into())).collect()
+}
+
 pub fn shape(requests: &str) -> Arc<Shape> {
     let requests = stated(&format!("pods=1 {requests}")).into_iter().collect();
-    Arc::new(Shape { requests, constraints: Arc::default() })
+    Arc::new(Shape { requests, constraints: Arc::default(), identity: Arc::default() })
 }
 
 pub fn host(name: &str, size: &str) -> Host {
@@ -47,7 +60,15 @@ pub fn host(name: &str, size: &str) -> Host {
         busy_taint: None,
         ready: true,
         cordoned: false,
+        closed: None,
     }
+}
+
+/// A host with the labels `host` and, unless that is empty, `zone`.
+pub fn zoned(name: &str, zone: &str, size: &str) -> Host {
+    let mut labels = labels(&format!("host={name} zone={zone}"));
+    labels.retain(|_, value| !value.is_empty());
+    Host { labels, ..host(name, size) }
 }
 
 pub fn group(name: &str, hosts: &str, thresholds: &[(LoadIndex, f64)]) -> HostGroup {
@@ -56,6 +77,7 @@ pub fn group(name: &str, hosts: &str, thresholds: &[(LoadIndex, f64)]) -> HostGr
         patterns: vec![hosts.parse().unwrap()],
         selector: None,
         thresholds: Thresholds(thresholds.iter().copied().collect()),
+        stop_thresholds: Thresholds::default(),
         taint: true,
         max_tainted_percent: 50,
     }
@@ -66,8 +88,15 @@ pub fn queue(name: &str) -> Queue {
 }
 
 pub fn task(queue: &str, requests: &str) -> Request {
-    let demand = Demand { queue: queue.into(), shape: shape(requests), role: Role::Task };
-    Request { demand, priority: 50, arrival: Arrival::default() }
+    let demand = Demand::new(queue.into(), shape(requests), Role::Task);
+    Request {
+        demand,
+        tasks: Vec::new(),
+        then: ElementSet::default(),
+        priority: 50,
+        arrival: Arrival::default(),
+        urgent: false,
+    }
 }
 
 pub fn master(queue: &str, requests: &str, worker: Option<&str>) -> Request {
@@ -81,8 +110,69 @@ pub fn constrained(mut request: Request, constraints: Constraints) -> Request {
     request
 }
 
+pub fn labelled(mut request: Request, namespace: &str, text: &str) -> Request {
+    let identity = Identity { namespace: namespace.into(), labels: labels(text) };
+    Arc::make_mut(&mut request.demand.shape).identity = Arc::new(identity);
+    request
+}
+
+pub fn ruled(mut request: Request, rules: PodRules) -> Request {
+    Arc::make_mut(&mut Arc::make_mut(&mut request.demand.shape).constraints).pod_rules = rules;
+    request
+}
+
+/// So many pods like the request's first.
+pub fn gang(mut request: Request, size: u32, span: Span) -> Request {
+    (request.demand.mates, request.demand.span) = (vec![(request.demand.shape.clone(), size - 1)], span);
+    request
+}
+
+pub fn array(request: Request, elements: u32) -> Request {
+    Request { then: (1..elements).map(Element).collect(), ..request }
+}
+
+pub fn exclusive(mut request: Request) -> Request {
+    request.demand.exclusive = true;
+    request
+}
+
+/// The pods with those labels in the default namespace.
+pub fn term(selector: &str, topology_key: &str) -> PodTerm {
+    let selector = Some(Selector::equal_to(&labels(selector)));
+    let pods = PodSet { selector, namespaces: vec!["default".into()], namespace_selector: None };
+    PodTerm { pods, topology_key: topology_key.into() }
+}
+
+pub fn near(term: PodTerm) -> PodRules {
+    PodRules { affinity: vec![term], ..PodRules::default() }
+}
+
+pub fn away_from(term: PodTerm) -> PodRules {
+    PodRules { anti_affinity: vec![term], ..PodRules::default() }
+}
+
+pub fn evenly(term: PodTerm) -> Spread {
+    Spread { term, max_skew: 1, min_domains: 1, honors_node_affinity: true, honors_taints: false }
+}
+
+pub fn spreading(spread: Spread) -> PodRules {
+    PodRules { spreads: vec![spread], ..PodRules::default() }
+}
+
 pub fn task_id(number: u64) -> TaskId {
-    TaskId { job: Uid(Uuid::from_u128(u128::from(u64::MAX - number))), part: Part::Main }
+    TaskId::lone(Uid(Uuid::from_u128(u128::from(u64::MAX - number))))
+}
+
+pub fn ranks(run: RunId, count: u32) -> Vec<TaskId> {
+    (0..count).map(|rank| TaskId { run, part: Part::Rank(rank) }).collect()
+}
+
+pub fn request_id(task: TaskId) -> RequestId {
+    RequestId::Job(task.run.job)
+}
+
+pub fn others_pod(host: &str, shape: Arc<Shape>) -> Occupant {
+    Occupant { host: host.into(), shape, charge: None, activity: Activity::Other }
 }
 
 #[derive(Default)]
@@ -90,10 +180,13 @@ pub struct Site {
     pub scheduler: Scheduler,
     pub now: Time,
     pub running: HashMap<TaskId, HostName>,
+    /// By the first task that was submitted.
     pub waits: HashMap<TaskId, Wait>,
     /// Every reason that was given, and every change of taint.
     pub reasons_given: usize,
     pub taint_changes: usize,
+    /// Every `Suspend` and `Resume` that no one has taken yet.
+    pub orders: Vec<Decision>,
     hosts: BTreeMap<HostName, Host>,
     submitted: u64,
 }
@@ -114,15 +207,19 @@ impl Site {
     pub fn submit(&mut self, request: Request) -> TaskId {
         self.submitted += 1;
         let arrival = Arrival { created: self.now, id: JobId(self.submitted) };
-        self.scheduler.submit(task_id(self.submitted), Request { arrival, ..request });
-        task_id(self.submitted)
+        let first = task_id(self.submitted);
+        let tasks = ranks(first.run, request.demand.size());
+        self.scheduler.submit(request_id(first), Request { arrival, tasks, ..request });
+        first
     }
 
     pub fn add_others_pod(&mut self, host: &str, requests: &str) -> TaskId {
+        self.add_pod(others_pod(host, shape(requests)))
+    }
+
+    pub fn add_pod(&mut self, pod: Occupant) -> TaskId {
         self.submitted += 1;
-        let requests: Resources = shape(requests).requests.clone();
-        self.scheduler
-            .occupy(task_id(self.submitted), Occupant { host: host.into(), requests, ports: Vec::new(), charge: None });
+        self.scheduler.occupy(task_id(self.submitted), pod);
         task_id(self.submitted)
     }
 
@@ -146,15 +243,16 @@ impl Site {
         let mut started = Vec::new();
         for decision in self.scheduler.cycle(self.now) {
             match decision {
-                Decision::Place { task, host } => {
-                    self.waits.remove(&task);
-                    self.running.insert(task, host);
-                    started.push(task);
+                Decision::Place { request, hosts } => {
+                    self.waits.remove(&first_task(request));
+                    started.extend(hosts.iter().map(|(task, _)| *task));
+                    self.running.extend(hosts);
                 }
-                Decision::Wait { task, wait } => {
+                Decision::Wait { request, wait } => {
                     self.reasons_given += 1;
-                    self.waits.insert(task, wait);
+                    self.waits.insert(first_task(request), wait);
                 }
+                Decision::Suspend { .. } | Decision::Resume { .. } => self.orders.push(decision),
                 Decision::Taint { host, index } => {
                     self.taint_changes += usize::from(self.hosts[&host].busy_taint != index);
                     self.set_host(Host { busy_taint: index, ..self.hosts[&host].clone() });
@@ -164,14 +262,18 @@ impl Site {
         started
     }
 
-    /// Submits a request, and says where it starts or why it does not.
+    /// Submits a request, and says where each of its pods starts, or why they do not.
     pub fn try_to_start(&mut self, request: Request) -> Result<String, Wait> {
-        let task = self.submit(request);
-        self.cycle();
-        self.running.get(&task).map(ToString::to_string).ok_or_else(|| {
-            self.scheduler.release(task);
-            self.waits[&task].clone()
-        })
+        let first = self.submit(request);
+        let started = self.cycle();
+        self.scheduler.withdraw(request_id(first));
+        let own = started.iter().filter(|task| task.run.job == first.run.job);
+        let hosts: Vec<_> = own.map(|task| self.running[task].as_str()).collect();
+        if hosts.is_empty() { Err(self.waits[&first].clone()) } else { Ok(hosts.join(" ")) }
+    }
+
+    pub fn explain(&self, task: TaskId) -> Explanation {
+        self.scheduler.explain(request_id(task)).unwrap()
     }
 
     pub fn reason(&self, task: TaskId) -> Option<Reason> {
@@ -180,5 +282,12 @@ impl Site {
 
     pub fn tainted(&self) -> Vec<&str> {
         self.hosts.values().filter(|host| host.busy_taint.is_some()).map(|host| host.name.as_str()).collect()
+    }
+}
+
+fn first_task(request: RequestId) -> TaskId {
+    match request {
+        RequestId::Job(job) => TaskId::lone(job),
+        RequestId::Task(task) => task,
     }
 }
