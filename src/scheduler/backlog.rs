@@ -182,7 +182,7 @@ impl Backlog {
     }
 
     /// Every job labels its pods with its own name, so no two would be alike if all labels counted.
-    fn classify(&self, id: RequestId, Request { demand, tasks, urgent, .. }: &Request) -> Kind {
+    fn classify(&self, id: RequestId, Request { demand, tasks, then, urgent, .. }: &Request) -> Kind {
         let plain = |shape: &Arc<Shape>| {
             let Identity { namespace, labels } = &*shape.identity;
             let heeded = labels.iter().filter(|(key, _)| self.heeded_labels.contains(*key));
@@ -195,7 +195,7 @@ impl Backlog {
             Role::Task => Role::Task,
         };
         let mates = demand.mates.iter().map(|(shape, count)| (plain(shape), *count)).collect();
-        let joins_run = demand.exclusive && (*urgent || matches!(id, RequestId::Task(_)));
+        let joins_run = demand.exclusive && then.is_empty() && (*urgent || matches!(id, RequestId::Task(_)));
         Kind {
             demand: Demand { queue: demand.queue.clone(), shape: plain(&demand.shape), role, mates, ..*demand },
             joins: tasks.first().filter(|_| joins_run).map(|task| task.run),

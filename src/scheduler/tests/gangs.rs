@@ -115,7 +115,7 @@ fn pod_rules_hold_among_a_gangs_own_tasks() {
         (near(term("app=mpi", "zone")), 6, Any, Ok("c c c d d d")),
         (near(term("app=mpi", "zone")), 4, PerHost(2), Ok("c c d d")),
         (near(term("app=mpi", "zone")), 7, Any, Err(Wait::PodRule(PodRule::Affinity))),
-        (spreading(evenly(term("app=mpi", "zone"))), 6, Any, Ok("a c c a a c")),
+        (spreading(evenly(term("app=mpi", "zone"))), 6, Any, Ok("a c c b a c")),
         (spreading(evenly(term("app=mpi", "host"))), 8, Any, Err(Wait::PodRule(PodRule::Spread))),
     ];
     for (rules, size, span, expected) in cases {
