@@ -1,12 +1,15 @@
 //! Finding hosts for all of a gang's pods at once. Nothing is booked until every pod has a seat.
 //!
-//! The search is greedy. For pods that are alike and have no pod rules, it finds seats whenever there are any.
+//! Seating is greedy, which cannot go wrong for pods that are alike and have no pod rules. Other gangs get further
+//! tries, but a large one may be refused though a cleverer arrangement exists.
 
 use std::{
     cmp::Reverse,
     collections::{HashMap, HashSet},
     iter,
 };
+
+use indexmap::IndexMap;
 
 use super::{
     Scheduler,
@@ -18,13 +21,16 @@ use super::{
     topology::Candidate,
 };
 use crate::model::{
-    affinity::PodTerm,
     constraints::HostPort,
     queue::Queue,
     resources::Resources,
     task::{Demand, Shape, Span},
     wait::Wait,
 };
+
+/// The largest gang for which every arrangement is tried, and how many seats that may look at.
+const SEARCH_SIZE: u32 = 16;
+const SEARCH_STEPS: u32 = 4096;
 
 impl Scheduler {
     pub(super) fn choose_gang_hosts(&self, queue: &Queue, kind: &Kind) -> Result<Vec<HostIndex>, Refusal> {
@@ -40,12 +46,7 @@ impl Scheduler {
             plan.obstacles.particular_wait().unwrap_or(no_room)
         };
         let room_for = (plan.crews.len() == 1).then(|| kind.demand.shape.requests.clone());
-        Err(Refusal {
-            wait,
-            until,
-            room_for,
-            by_pods: plan.crews.iter().any(|crew| crew.applicant.neighbours.matter()),
-        })
+        Err(Refusal { wait, until, room_for, by_pods: plan.heeds_pods() })
     }
 
     pub(super) fn check_gang_could_ever_fit(&self, queue: &Queue, kind: &Kind) -> Result<(), Wait> {
@@ -73,7 +74,7 @@ struct Plan<'a> {
     seats: Vec<(usize, HostIndex)>,
     /// The room left and the ports taken on each host where pods have been seated.
     rooms: HashMap<HostIndex, (Resources, Vec<HostPort>)>,
-    given_up: HashSet<HostIndex>,
+    retrying: bool,
     /// What the pods without a seat have run into.
     obstacles: Obstacles,
 }
@@ -95,35 +96,82 @@ impl<'a> Plan<'a> {
         let members: Vec<_> = demand.members().collect();
         let alike = members.chunk_by(|(first, _), (second, _)| first == second);
         let crews = alike.map(|alike| crew(alike[0].0, alike.iter().map(|(_, count)| count).sum())).collect();
-        let (seats, rooms, given_up, obstacles) = Default::default();
-        Self { scheduler, demand, view, crews, seats, rooms, given_up, obstacles }
+        let (seats, rooms, retrying, obstacles) = Default::default();
+        Self { scheduler, demand, view, crews, seats, rooms, retrying, obstacles }
     }
 
-    /// Where pods want to be near each other, the first seat decides the rest. So each domain is tried in turn.
     fn seat_all(&mut self) -> bool {
-        let ties = self.ties();
-        loop {
-            let seated = match self.demand.span {
-                Span::Any => self.pack(),
-                Span::OneHost => self.tile(self.demand.size()),
-                Span::PerHost(count) => self.tile(count.max(1)),
-            };
-            let Some(&(_, first)) = self.seats.first().filter(|_| !seated && !ties.is_empty()) else { return seated };
-            let (hosts, crews) = (&self.scheduler.hosts, self.crews.iter());
-            let near = |host: &&HostIndex| {
-                ties.iter().all(|term| domain(term, &hosts[**host].spec) == domain(term, &hosts[first].spec))
-            };
-            self.given_up.extend(crews.flat_map(|crew| &crew.hosts).filter(near).chain([&first]));
-            self.unseat_from(0);
+        if self.seat_greedily() {
+            return true;
+        }
+        self.retrying = true;
+        self.unseat_from(0);
+        let is_small_puzzle = self.demand.size() <= SEARCH_SIZE && (self.crews.len() > 1 || self.heeds_pods());
+        (is_small_puzzle && self.search(&mut { SEARCH_STEPS })) || self.try_each_domain()
+    }
+
+    fn heeds_pods(&self) -> bool {
+        self.crews.iter().any(|crew| crew.applicant.neighbours.matter())
+    }
+
+    fn per_host(&self) -> Option<usize> {
+        match self.demand.span {
+            Span::Any => None,
+            Span::OneHost => Some(usize::MAX),
+            Span::PerHost(count) => Some(count.max(1) as usize),
         }
     }
 
-    /// The affinity terms by which the gang's pods select each other.
-    fn ties(&self) -> Vec<&'a PodTerm> {
-        let shapes = || self.crews.iter().map(|crew| crew.applicant.shape);
-        let terms = shapes().flat_map(|shape| &shape.constraints.pod_rules.affinity);
-        let selects_a_mate = |term: &&PodTerm| shapes().any(|mate| self.scheduler.census.selects(term, mate));
-        terms.filter(|_| self.view != View::Empty).filter(selects_a_mate).collect()
+    fn seat_greedily(&mut self) -> bool {
+        match self.per_host() {
+            None => self.pack(),
+            Some(count) => self.tile(count),
+        }
+    }
+
+    /// Tries every host for each pod in turn, while steps are left.
+    fn search(&mut self, steps: &mut u32) -> bool {
+        let Some(crew) = self.crews.iter().position(|crew| crew.unseated > 0) else { return true };
+        let rank = self.seats.len();
+        for at in 0..self.crews[crew].hosts.len() {
+            let Some(left) = steps.checked_sub(1) else { return false };
+            *steps = left;
+            let host = self.crews[crew].hosts[at];
+            let mut seats = self.seats.iter().enumerate();
+            let spans = |count| seats.all(|(other, (_, seat))| (other / count == rank / count) == (*seat == host));
+            if self.per_host().is_none_or(spans) && self.seat(crew, host) {
+                if self.search(steps) {
+                    return true;
+                }
+                self.unseat_from(rank);
+            }
+        }
+        false
+    }
+
+    /// Where pods want to be near each other, the first seat decides the rest, and may have been a poor choice.
+    fn try_each_domain(&mut self) -> bool {
+        let Scheduler { census, hosts, .. } = self.scheduler;
+        let shapes: Vec<_> = self.crews.iter().map(|crew| crew.applicant.shape).collect();
+        let terms = shapes.iter().flat_map(|shape| &shape.constraints.pod_rules.affinity);
+        let ties: Vec<_> = terms.filter(|term| shapes.iter().any(|mate| census.selects(term, mate))).collect();
+        let is_tied = |shape: &Shape| {
+            ties.iter().any(|term| shape.constraints.pod_rules.affinity.contains(term) || census.selects(term, shape))
+        };
+        let mut domains = IndexMap::<Vec<_>, Vec<_>>::new();
+        for crew in (0..shapes.len()).filter(|crew| self.view != View::Empty && is_tied(shapes[*crew])) {
+            for host in std::mem::take(&mut self.crews[crew].hosts) {
+                let domain = ties.iter().map(|term| domain(term, &hosts[host].spec)).collect();
+                domains.entry(domain).or_default().push((crew, host));
+            }
+        }
+        domains.values().any(|choices| {
+            self.unseat_from(0);
+            choices.iter().for_each(|&(crew, host)| self.crews[crew].hosts.push(host));
+            let seated = self.seat_greedily();
+            choices.iter().for_each(|&(crew, _)| self.crews[crew].hosts.clear());
+            seated
+        })
     }
 
     /// Fills one host after another, beginning with the pods that have the least choice.
@@ -150,10 +198,10 @@ impl<'a> Plan<'a> {
     }
 
     /// Gives each run of `per_host` consecutive pods a host of its own.
-    fn tile(&mut self, per_host: u32) -> bool {
+    fn tile(&mut self, per_host: usize) -> bool {
         let pods = self.crews.iter().enumerate().flat_map(|(at, crew)| iter::repeat_n(at, crew.unseated as usize));
         let mut used = HashSet::new();
-        pods.collect::<Vec<_>>().chunks(per_host as usize).all(|tile| {
+        pods.collect::<Vec<_>>().chunks(per_host).all(|tile| {
             self.forget_obstacles();
             (0..self.crews[tile[0]].hosts.len()).any(|at| {
                 let host = self.crews[tile[0]].hosts[at];
@@ -162,9 +210,9 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// Those that stopped the try in the best domain are kept, as they are the ones to tell.
+    /// Those that stopped the first try are kept, as they are the ones to tell.
     fn forget_obstacles(&mut self) {
-        if self.given_up.is_empty() {
+        if !self.retrying {
             self.obstacles.keep_load();
         }
     }
@@ -183,9 +231,6 @@ impl<'a> Plan<'a> {
     }
 
     fn seat(&mut self, crew: usize, index: HostIndex) -> bool {
-        if self.given_up.contains(&index) {
-            return false;
-        }
         let (host, applicant) = (&self.scheduler.hosts[index], &self.crews[crew].applicant);
         let (free, ports) = self.rooms.entry(index).or_insert_with(|| {
             let (free, ports) = self.view.room(host);

@@ -42,7 +42,8 @@ impl Checker {
         assert_eq!(self.queue_reasons(demand), [], "{request:?} had to wait");
         assert!(Seating::now(self, demand).allows(&hosts), "{request:?} does not fit {hosts:?}");
         for (other, _) in self.waiting.values().filter(|(other, _)| self.rank(other) > self.rank(&request)) {
-            let could_start = self.queue_reasons(&other.demand).is_empty() && self.must_find_seats(&other.demand);
+            let could_start =
+                self.queue_reasons(&other.demand).is_empty() && Seating::now(self, &other.demand).is_possible();
             assert!(!could_start, "{request:?} went ahead of {other:?}");
         }
 
@@ -74,17 +75,13 @@ impl Checker {
         let fits_its_kind = match wait {
             Wait::NoPodToJoin => return now.has_none_to_join(),
             Wait::NoHostFits { .. } | Wait::NoHosts(_) => return empty.suits_some_pod_nowhere(),
-            Wait::GangTooLarge { .. } => return is_puzzle(demand) || !empty.is_possible(),
+            Wait::GangTooLarge { .. } => return !empty.is_possible(),
             Wait::HostsShared => demand.exclusive,
             Wait::PodRule(rule) => now.is_subject_to(*rule),
             _ if wait.reason() == Reason::HostsFull => true,
             _ => return self.queue_reasons(demand).contains(&wait.reason()),
         };
-        fits_its_kind && empty.is_possible() && !self.must_find_seats(demand)
-    }
-
-    fn must_find_seats(&self, demand: &Demand) -> bool {
-        !is_puzzle(demand) && Seating::now(self, demand).is_possible()
+        fits_its_kind && empty.is_possible() && !now.is_possible()
     }
 
     fn rank(&self, request: &Request) -> impl Ord {
@@ -138,9 +135,4 @@ impl Checker {
 
 fn is_open(host: &Host) -> bool {
     host.ready && !host.cordoned && host.closed.is_none()
-}
-
-/// Whether a greedy search is excused for missing seats that exist.
-fn is_puzzle(demand: &Demand) -> bool {
-    demand.shapes().any(|shape| *shape != demand.shape)
 }

@@ -74,7 +74,7 @@ fn pods_that_differ_each_get_a_host_that_suits_them() {
     let cases = [
         (task("q", "cpu=2"), Any, Ok("b b a")),
         (only_on("a"), Any, Ok("a b a")),
-        (only_on("a"), PerHost(2), Err(Wait::GangTooLarge { size: 3, span: PerHost(2) })),
+        (only_on("a"), PerHost(2), Ok("b b a")),
         (only_on("b"), PerHost(2), Ok("a a b")),
         (task("q", "cpu=3"), Any, Err(too_small)),
     ];
@@ -129,4 +129,18 @@ fn a_pod_may_need_to_be_near_one_that_comes_later_in_its_gang() {
     let mut request = ruled(task("q", "cpu=2"), near(term("role=leader", "host")));
     request.demand.mates.push((labelled(task("q", "cpu=1"), "default", "role=leader").demand.shape, 1));
     assert_eq!(site(&[2, 3]).try_to_start(request).unwrap(), "b b");
+}
+
+#[test]
+fn a_small_gang_fits_even_where_seating_the_largest_first_does_not() {
+    let mut request = gang(task("q", "cpu=3"), 2, Any);
+    request.demand.mates.push((shape("cpu=2"), 4));
+    assert_eq!(site(&[7, 7]).try_to_start(request).unwrap(), "a b a a b b");
+}
+
+#[test]
+fn a_large_gang_that_wants_one_zone_finds_the_one_that_can_hold_it() {
+    let member = ruled(labelled(task("q", "cpu=1"), "default", "app=mpi"), near(term("app=mpi", "zone")));
+    let hosts = site(&[40, 10, 30, 30]).try_to_start(gang(member, 60, Any)).unwrap();
+    assert_eq!(["c", "d"].map(|host| hosts.matches(host).count()), [30, 30]);
 }
