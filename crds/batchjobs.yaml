@@ -34,6 +34,14 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.array.size
+      name: Elements
+      priority: 1
+      type: integer
+    - jsonPath: .status.array.done
+      name: Done
+      priority: 1
+      type: integer
     - jsonPath: .spec.user
       name: User
       priority: 1
@@ -58,8 +66,57 @@ spec:
                 type: string
             type: object
           spec:
-            description: What to run, and in which queue. It can be changed only while the job is Held.
+            description: What to run, and in which queue. Its shape is fixed, and its templates can be changed only while it is Held.
             properties:
+              actions:
+                description: Things to do to it, each once. `sluice kill` and `sluice requeue` add to this list.
+                items:
+                  properties:
+                    action:
+                      description: Kill ends what has not ended. Requeue starts again what runs or has ended.
+                      enum:
+                      - Kill
+                      - Requeue
+                      type: string
+                    elements:
+                      description: 'The indices of the elements to act on, such as 3,7-9. Default: the whole job.'
+                      maxLength: 65536
+                      pattern: ^[1-9][0-9]*(-[0-9]+(:[1-9][0-9]*)?)?(,[1-9][0-9]*(-[0-9]+(:[1-9][0-9]*)?)?)*$
+                      type: string
+                    serial:
+                      description: An action is carried out if this is above status.lastAction.
+                      maximum: 2147483647.0
+                      minimum: 1.0
+                      type: integer
+                  required:
+                  - action
+                  - serial
+                  type: object
+                maxItems: 100
+                type: array
+              array:
+                description: 'Runs the job once for each index, with at most so many at once as follow the %: 1-1000:2,2000%50. An array has at most 100,000 elements.'
+                maxLength: 65536
+                pattern: '^ *[0-9]+( *- *[0-9]+( *: *[0-9]+)?)?( *, *[0-9]+( *- *[0-9]+( *: *[0-9]+)?)?)* *(% *[0-9]+ *)?$'
+                type: string
+              deadline:
+                description: At this time it is ended, whether it runs or waits.
+                format: date-time
+                type: string
+              dependsOn:
+                description: 'What must hold of other jobs in its namespace before it starts: done(prepare) && ended(index[*]).'
+                maxLength: 65536
+                type: string
+              eligiblePendingLimit:
+                description: Like pendingLimit, but counts only time in which an empty cluster would have started the job.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h
+                  rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
+              exclusive:
+                description: It shares its hosts with no other batch work.
+                type: boolean
               master:
                 description: An application master. It starts first, counts against the AM caps, and the job ends with it.
                 properties:
@@ -3550,6 +3607,18 @@ spec:
                 required:
                 - template
                 type: object
+              maxRetries:
+                description: 'How often a job, or each element of an array, starts again for those causes. A job''s value goes before its queue''s. Default: 3.'
+                maximum: 1000.0
+                minimum: 0.0
+                type: integer
+              pendingLimit:
+                description: Waiting for longer than this raises a condition, an event and a metric. A job's value goes before its queue's.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h
+                  rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
               priority:
                 description: 'Within a queue, jobs with a larger priority go first. Default: 50.'
                 format: int32
@@ -3559,6 +3628,18 @@ spec:
                 maxLength: 63
                 pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                 type: string
+              requeueExitCodes:
+                description: Exit codes after which a job starts again. A job's list goes before its queue's.
+                items:
+                  format: int32
+                  maximum: 255.0
+                  minimum: 1.0
+                  type: integer
+                maxItems: 255
+                type: array
+              rerunnable:
+                description: 'Whether a job starts again after its node is lost or its pod is evicted. A job''s value goes before its queue''s. Default: false.'
+                type: boolean
               runLimit:
                 description: 'How long the job may run, such as 90m or 2h. Default: the queue''s.'
                 maxLength: 32
@@ -3566,6 +3647,26 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
+              singleHost:
+                description: Puts all its tasks on one host.
+                type: boolean
+              startAfter:
+                description: It does not start before this time.
+                format: date-time
+                type: string
+              suspend:
+                description: When true, a waiting job is held, and a running one is frozen in place.
+                type: boolean
+              tasks:
+                description: 'How many pods of the template start together, or not at all. With a master, how many workers follow it as room allows. Default: 1.'
+                maximum: 1000.0
+                minimum: 1.0
+                type: integer
+              tasksPerHost:
+                description: Puts exactly so many of its tasks on each host, but for the last.
+                maximum: 1000.0
+                minimum: 1.0
+                type: integer
               template:
                 description: The pod to run; with a master, its worker. restartPolicy defaults to Never. See `kubectl explain pod.spec`.
                 properties:
@@ -7050,6 +7151,13 @@ spec:
                 required:
                 - spec
                 type: object
+              ttlAfterFinished:
+                description: 'How long after its end a job is deleted, with its pods. A job''s value goes before its queue''s. Default: never.'
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration in hours, minutes and seconds, such as 0s, 45m, 1h30m or 168h
+                  rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$')
               user:
                 description: The job's owner, who must be the one creating it. Only the owner and administrators may then change or delete it.
                 maxLength: 253
@@ -7059,8 +7167,83 @@ spec:
           status:
             description: Where the job stands.
             properties:
+              array:
+                description: The state of each element of an array.
+                properties:
+                  attempts:
+                    description: The elements that have been requeued and have not ended.
+                    items:
+                      properties:
+                        attempt:
+                          description: How often their pods have been given up.
+                          minimum: 0.0
+                          type: integer
+                        elements:
+                          description: Their indices.
+                          type: string
+                        retries:
+                          description: How many of those times count against maxRetries.
+                          minimum: 0.0
+                          type: integer
+                      required:
+                      - attempt
+                      - elements
+                      - retries
+                      type: object
+                    type: array
+                  done:
+                    description: How many have completed.
+                    minimum: 0.0
+                    type: integer
+                  exited:
+                    description: How many have ended in any other way.
+                    minimum: 0.0
+                    type: integer
+                  pending:
+                    description: How many have not started.
+                    minimum: 0.0
+                    type: integer
+                  placed:
+                    description: The elements that have pods on hosts.
+                    type: string
+                  results:
+                    description: The elements that have ended, by how they ended.
+                    items:
+                      properties:
+                        elements:
+                          description: Their indices.
+                          type: string
+                        exitCode:
+                          description: Their exit code.
+                          format: int32
+                          type: integer
+                        reason:
+                          description: Why they ended.
+                          type: string
+                      required:
+                      - elements
+                      - reason
+                      type: object
+                    type: array
+                  running:
+                    description: How many run.
+                    minimum: 0.0
+                    type: integer
+                  size:
+                    description: How many elements it has.
+                    minimum: 0.0
+                    type: integer
+                  suspended:
+                    description: How many are frozen.
+                    minimum: 0.0
+                    type: integer
+                type: object
+              attempt:
+                description: How often its pods have been given up. A pod of an earlier attempt is deleted.
+                minimum: 0.0
+                type: integer
               conditions:
-                description: Complete or Failed, once it has ended.
+                description: Complete or Failed, once it has ended; PendingLimitExceeded and EligiblePendingLimitExceeded.
                 items:
                   properties:
                     lastTransitionTime:
@@ -7068,13 +7251,13 @@ spec:
                       format: date-time
                       type: string
                     reason:
-                      description: As in the job's status.
+                      description: The job's reason at the time.
                       type: string
                     status:
                       description: True.
                       type: string
                     type:
-                      description: Complete or Failed.
+                      description: What holds.
                       type: string
                   required:
                   - lastTransitionTime
@@ -7083,17 +7266,38 @@ spec:
                   - type
                   type: object
                 type: array
+              dependenciesMet:
+                description: The conditions of dependsOn that are met for good, whatever becomes of the jobs that they name.
+                items:
+                  properties:
+                    condition:
+                      description: As in dependsOn, without spaces.
+                      type: string
+                    elements:
+                      description: 'The elements of this job that it is met for. Default: all.'
+                      type: string
+                  required:
+                  - condition
+                  type: object
+                type: array
               endTime:
                 description: When it ended.
                 format: date-time
                 type: string
               exitCode:
-                description: The first exit code other than 0 among its containers, or 0. With a master, the master's.
+                description: The first exit code other than 0 among its containers, or 0. With a master, the master's; for an array, that of its commonest failure.
                 format: int32
                 type: integer
+              hold:
+                description: Why no more of its pods are started until it is edited or resumed.
+                type: string
               id:
                 description: The job's number. It is cluster-wide, and never reused.
                 format: int64
+                type: integer
+              lastAction:
+                description: The serial of the last action that has been carried out.
+                minimum: 0.0
                 type: integer
               message:
                 description: The reason in words.
@@ -7102,11 +7306,34 @@ spec:
                 description: The generation of the spec that this status describes.
                 format: int64
                 type: integer
+              pending:
+                description: Its wait before it started.
+                properties:
+                  ineligibleSeconds:
+                    description: Time in which even an empty cluster would not have started it, not counting that from ineligibleSince on.
+                    minimum: 0.0
+                    type: integer
+                  ineligibleSince:
+                    description: Set while that is so.
+                    format: date-time
+                    type: string
+                  since:
+                    description: When it was created, or last requeued.
+                    format: date-time
+                    type: string
+                  until:
+                    description: When it started or ended.
+                    format: date-time
+                    type: string
+                required:
+                - ineligibleSeconds
+                - since
+                type: object
               phase:
-                description: Pending, Held, Running, Done or Exited.
+                description: Pending, Held, Running, Suspended, Done or Exited.
                 type: string
               pods:
-                description: The pods that it has been given. None of them is ever created again.
+                description: The pods of its present attempt. An array lists none.
                 items:
                   properties:
                     exitCode:
@@ -7122,15 +7349,15 @@ spec:
                     reason:
                       description: Why it ended.
                       type: string
-                    role:
-                      description: master, or main.
-                      type: string
                     started:
                       description: Whether any of its containers has started.
                       type: boolean
+                    task:
+                      description: master, or its rank.
+                      type: string
                   required:
                   - name
-                  - role
+                  - task
                   type: object
                 type: array
               queue:
@@ -7139,6 +7366,10 @@ spec:
               reason:
                 description: A stable code for why it waits, or why it ended. `sluice why` gives the live detail.
                 type: string
+              retries:
+                description: How many of those times count against maxRetries.
+                minimum: 0.0
+                type: integer
               startTime:
                 description: When its first container started.
                 format: date-time

@@ -110,6 +110,68 @@ spec:
                     - message: 'must be a share from 0 to 1: write 0.9 for 90%'
                       rule: self >= 0.0 && self <= 1.0
                 type: object
+              loadStop:
+                description: Past any of these, the jobs on a member are suspended, one at a time. It takes no mem, swp or tmp.
+                properties:
+                  io:
+                    description: Most bytes of disk traffic each second, such as 200Mi.
+                    minimum: 0.0
+                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    x-kubernetes-preserve-unknown-fields: true
+                  it:
+                    description: Least time since a logged-in user last typed, such as 15m.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h
+                      rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
+                  ls:
+                    description: Most login sessions.
+                    minimum: 0.0
+                    type: integer
+                  mem:
+                    description: Least available memory (the kernel's MemAvailable), such as 10Gi.
+                    minimum: 0.0
+                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    x-kubernetes-preserve-unknown-fields: true
+                  pg:
+                    description: Most pages swapped in and out each second.
+                    format: double
+                    minimum: 0.0
+                    type: number
+                  r15m:
+                    description: Most runnable tasks for each CPU, averaged over 15 minutes.
+                    format: double
+                    minimum: 0.0
+                    type: number
+                  r15s:
+                    description: Most runnable tasks for each CPU, averaged over 15 seconds.
+                    format: double
+                    minimum: 0.0
+                    type: number
+                  r1m:
+                    description: Most runnable tasks for each CPU, averaged over a minute.
+                    format: double
+                    minimum: 0.0
+                    type: number
+                  swp:
+                    description: Least free swap, such as 1Gi.
+                    minimum: 0.0
+                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    x-kubernetes-preserve-unknown-fields: true
+                  tmp:
+                    description: Least free temporary space, such as 20Gi.
+                    minimum: 0.0
+                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    x-kubernetes-preserve-unknown-fields: true
+                  ut:
+                    description: Highest busy share of all CPUs, from 0 to 1, averaged over a minute.
+                    format: double
+                    type: number
+                    x-kubernetes-validations:
+                    - message: 'must be a share from 0 to 1: write 0.9 for 90%'
+                      rule: self >= 0.0 && self <= 1.0
+                type: object
               maxTaintedPercent:
                 description: 'The share of its schedulable members, rounded up, that may be tainted at once. Default: 50.'
                 type: number
@@ -161,6 +223,9 @@ spec:
                 description: The closed members, up to 5,000 of them.
                 items:
                   properties:
+                    comment:
+                      description: Why it was closed by hand, or for failing jobs.
+                      type: string
                     index:
                       description: The load index that closed it.
                       type: string
@@ -168,7 +233,7 @@ spec:
                       description: The node's name.
                       type: string
                     state:
-                      description: closed_busy (load), closed_lim (load unknown), closed_adm (cordoned) or unavail (not ready).
+                      description: closed_busy (load), closed_lim (load unknown), closed_adm (cordoned, or closed by hand), closed_excl (exclusive job) or unavail (not ready).
                       type: string
                     tainted:
                       description: Whether it has the taint sluice.dev/closed_busy.

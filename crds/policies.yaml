@@ -6,7 +6,7 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: oldObject == null || object.spec != oldObject.spec
+  - expression: oldObject == null || object.spec.?template != oldObject.spec.?template || object.spec.?master != oldObject.spec.?master
     name: applies
   matchConstraints:
     resourceRules:
@@ -23,10 +23,8 @@ spec:
   - expression: authorizer.group('').resource('pods').namespace(request.namespace).check('create').allowed()
     message: writing a pod template takes the right to create pods in this namespace
     reason: Forbidden
-  - expression: has(object.spec.template) || has(object.spec.master)
-    message: spec.template or spec.master is required
   - expression: oldObject == null || oldObject.?status.?phase.orValue('') == 'Held'
-    message: spec can be changed only while the job is Held; delete the job and create it again
+    message: spec.template and spec.master can be changed only while the job is Held; delete the job and create it again
   - expression: object.?spec.?template.?spec.?restartPolicy.orValue('Never') in ['Never', 'OnFailure']
     message: 'spec.template.spec.restartPolicy must be Never or OnFailure: a job has to end'
   - expression: object.?spec.?template.?spec.?nodeName.orValue('') == ''
@@ -46,6 +44,63 @@ metadata:
   name: sluice-templates
 spec:
   policyName: sluice-templates
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sluice-job-shapes
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: 'true'
+    name: applies
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - sluice.dev
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - batchjobs
+  validations:
+  - expression: has(object.spec.template) || has(object.spec.master)
+    message: spec.template or spec.master is required
+  - expression: has(object.spec.template) || !has(object.spec.tasks)
+    message: spec.tasks counts pods of spec.template, which is missing
+  - expression: has(object.spec.array) || object.spec.?actions.orValue([]).all(action, !has(action.elements))
+    message: spec.actions can name elements only of an array
+  - expression: oldObject == null || (has(object.spec.master) == has(oldObject.spec.master) && has(object.spec.template) == has(oldObject.spec.template))
+    message: spec.master and spec.template cannot be added or removed
+  - expression: oldObject == null || has(object.spec.array) || object.spec.?queue == oldObject.spec.?queue || !(oldObject.?status.?phase.orValue('') in ['Running', 'Suspended'])
+    message: spec.queue cannot be changed while the job runs
+  - expression: '!has(object.spec.array) || !has(object.spec.master)'
+    message: spec.array cannot be combined with spec.master
+  - expression: '!has(object.spec.tasksPerHost) || !has(object.spec.master)'
+    message: spec.tasksPerHost cannot be combined with spec.master
+  - expression: '!has(object.spec.singleHost) || !has(object.spec.master)'
+    message: spec.singleHost cannot be combined with spec.master
+  - expression: '!has(object.spec.singleHost) || !has(object.spec.tasksPerHost)'
+    message: spec.singleHost cannot be combined with spec.tasksPerHost
+  - expression: oldObject == null || object.spec.?array == oldObject.spec.?array
+    message: spec.array cannot be changed
+  - expression: oldObject == null || object.spec.?tasks == oldObject.spec.?tasks
+    message: spec.tasks cannot be changed
+  - expression: oldObject == null || object.spec.?tasksPerHost == oldObject.spec.?tasksPerHost
+    message: spec.tasksPerHost cannot be changed
+  - expression: oldObject == null || object.spec.?singleHost == oldObject.spec.?singleHost
+    message: spec.singleHost cannot be changed
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: sluice-job-shapes
+spec:
+  policyName: sluice-job-shapes
   validationActions:
   - Deny
 ---
@@ -129,7 +184,7 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: 'oldObject == null ? object.metadata.?annotations[?''sluice.dev/charge''].hasValue() : object.metadata.?annotations[?''sluice.dev/charge''] != oldObject.metadata.?annotations[?''sluice.dev/charge'']'
+  - expression: '(oldObject == null ? object.metadata.?annotations[?''sluice.dev/charge''].hasValue() : object.metadata.?annotations[?''sluice.dev/charge''] != oldObject.metadata.?annotations[?''sluice.dev/charge'']) || (oldObject == null ? object.metadata.?annotations[?''sluice.dev/pauses''].hasValue() : object.metadata.?annotations[?''sluice.dev/pauses''] != oldObject.metadata.?annotations[?''sluice.dev/pauses'']) || (oldObject == null ? object.metadata.?labels[?''sluice.dev/suspended''].hasValue() : object.metadata.?labels[?''sluice.dev/suspended''] != oldObject.metadata.?labels[?''sluice.dev/suspended''])'
     name: applies
   matchConstraints:
     resourceRules:
@@ -143,11 +198,11 @@ spec:
       resources:
       - pods
   validations:
-  - expression: oldObject == null
+  - expression: 'oldObject == null || !(oldObject == null ? object.metadata.?annotations[?''sluice.dev/charge''].hasValue() : object.metadata.?annotations[?''sluice.dev/charge''] != oldObject.metadata.?annotations[?''sluice.dev/charge''])'
     message: the annotation sluice.dev/charge records what the pod is charged to, and cannot be changed
     reason: Forbidden
   - expression: authorizer.group('').resource('pods').subresource('binding').namespace(request.namespace).check('create').allowed()
-    message: the annotation sluice.dev/charge is Sluice's to set
+    message: sluice.dev/charge, sluice.dev/pauses and sluice.dev/suspended are Sluice's to set
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -242,6 +297,14 @@ spec:
     message: 'spec.loadSched.swp is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
   - expression: '!object.?spec.?loadSched.?mem.hasValue() || (type(object.spec.loadSched.mem) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.loadSched.mem)) && (quantity(string(object.spec.loadSched.mem)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.loadSched.mem).matches(''[0-9](Ki|k)$'') || quantity(string(object.spec.loadSched.mem)).compareTo(quantity(''0'')) == 0))'
     message: 'spec.loadSched.mem is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
+  - expression: '!object.?spec.?loadStop.?io.hasValue() || (type(object.spec.loadStop.io) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.loadStop.io)) && (quantity(string(object.spec.loadStop.io)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.loadStop.io).matches(''[0-9](Ki|k)$'') || quantity(string(object.spec.loadStop.io)).compareTo(quantity(''0'')) == 0))'
+    message: 'spec.loadStop.io is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
+  - expression: '!object.?spec.?loadStop.?tmp.hasValue()'
+    message: 'spec.loadStop.tmp could never ease: a frozen job keeps its memory and files; use loadSched'
+  - expression: '!object.?spec.?loadStop.?swp.hasValue()'
+    message: 'spec.loadStop.swp could never ease: a frozen job keeps its memory and files; use loadSched'
+  - expression: '!object.?spec.?loadStop.?mem.hasValue()'
+    message: 'spec.loadStop.mem could never ease: a frozen job keeps its memory and files; use loadSched'
   - expression: 'object.?spec.?nodeSelector.?matchExpressions.orValue([]).all(term, term.operator in [''In'', ''NotIn''] ? has(term.values) : term.operator in [''Exists'', ''DoesNotExist''])'
     message: spec.nodeSelector.matchExpressions takes the operators In and NotIn with values, and Exists and DoesNotExist
 ---

@@ -43,6 +43,9 @@ pub struct Options {
     /// How long a pod that cannot start keeps its room before its job is Held
     #[arg(long, value_name = "DURATION", default_value = "2m", value_parser = duration)]
     start_timeout: Duration,
+    /// How long a node may be Unknown before its rerunnable jobs start again elsewhere
+    #[arg(long, value_name = "DURATION", default_value = "1m", value_parser = duration)]
+    host_lost_after: Duration,
     /// The share of the cluster that all queues' application masters may hold together
     #[arg(long, value_name = "PERCENT", default_value_t = 50, value_parser = clap::value_parser!(u8).range(..=100))]
     max_cluster_am_percent: u8,
@@ -96,7 +99,11 @@ pub async fn run(options: Options, shutdown: impl Future<Output = ()>) -> anyhow
         load_expiry: options.load_expiry,
         reopen_after: options.reopen_after,
     });
-    let settings = controller::Settings { start_timeout: options.start_timeout, load_interval: options.load_interval };
+    let settings = controller::Settings {
+        start_timeout: options.start_timeout,
+        host_lost_after: options.host_lost_after,
+        load_interval: options.load_interval,
+    };
     // Lists made after the lease was won hold everything that the last leader wrote.
     let controller = Controller::start(client, handle, metrics, scheduler, settings);
     tokio::select! {

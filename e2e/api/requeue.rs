@@ -73,8 +73,9 @@ fn a_job_runs_again_for_the_causes_that_it_names_until_its_retries_are_used_up()
     cluster.set_ready("node", "Unknown");
     assert_eq!(node_of(&cluster.await_successor(&movable)), "spare");
     assert_eq!(cluster.complete("movable")["retries"], 1);
+    assert_eq!(cluster.status_of("stranded")["phase"], "Running", "its node may yet come back");
+    // Kubernetes does this once the pod's toleration has run out.
+    cluster.api.delete(Kind::Pod, &name_of(&stranded));
     cluster.await_exited("stranded", "HostLost");
-    // Kubernetes does this once the node is deleted.
-    cluster.api.delete_now(&stranded);
     cluster.api.await_gone(Kind::Pod, &name_of(&stranded));
 }

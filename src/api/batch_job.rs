@@ -5,7 +5,9 @@ use kube::{CustomResource, KubeSchema};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{job_layout::MOST_TASKS, job_policy::JobPolicy, job_status::BatchJobStatus, scalars::Span, template::Template};
+use super::{
+    job_layout::MOST_TASKS, job_policy::JobPolicy, job_status::BatchJobStatus, scalars::Span, template::Template,
+};
 use crate::model::{names::QueueName, task::Part};
 
 /// What to run, and in which queue. Its shape is fixed, and its templates can be changed only while it is Held.
@@ -53,7 +55,10 @@ pub struct BatchJobSpec {
     pub exclusive: Option<bool>,
     /// Runs the job once for each index, with at most so many at once as follow the %: 1-1000:2,2000%50. An array has at
     /// most 100,000 elements.
-    #[schemars(length(max = 65_536), pattern(r"^ *[0-9]+( *- *[0-9]+( *: *[0-9]+)?)?( *, *[0-9]+( *- *[0-9]+( *: *[0-9]+)?)?)* *(% *[0-9]+ *)?$"))]
+    #[schemars(
+        length(max = 65_536),
+        pattern(r"^ *[0-9]+( *- *[0-9]+( *: *[0-9]+)?)?( *, *[0-9]+( *- *[0-9]+( *: *[0-9]+)?)?)* *(% *[0-9]+ *)?$")
+    )]
     pub array: Option<String>,
     /// What must hold of other jobs in its namespace before it starts: done(prepare) && ended(index[*]).
     #[schemars(length(max = 65_536))]
@@ -79,7 +84,10 @@ pub struct Action {
     /// Kill ends what has not ended. Requeue starts again what runs or has ended.
     pub action: ActionKind,
     /// The indices of the elements to act on, such as 3,7-9. Default: the whole job.
-    #[schemars(length(max = 65_536), pattern(r"^[1-9][0-9]*(-[0-9]+(:[1-9][0-9]*)?)?(,[1-9][0-9]*(-[0-9]+(:[1-9][0-9]*)?)?)*$"))]
+    #[schemars(
+        length(max = 65_536),
+        pattern(r"^[1-9][0-9]*(-[0-9]+(:[1-9][0-9]*)?)?(,[1-9][0-9]*(-[0-9]+(:[1-9][0-9]*)?)?)*$")
+    )]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub elements: Option<String>,
 }
@@ -104,4 +112,3 @@ impl BatchJobSpec {
         }
     }
 }
-

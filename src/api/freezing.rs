@@ -1,11 +1,20 @@
 //! How the operator asks a node's agent to freeze a pod, and learns that it has.
 
 use serde::{Deserialize, Serialize};
+use strum::EnumString;
 
 use crate::model::task::Uid;
 
-/// On a pod: keep it frozen for as long as this label is there. Its value, `user` or `load`, says who asked.
+/// On a pod: keep it frozen for as long as this label is there. Its value is a [`Suspender`].
 pub const SUSPENDED_LABEL: &str = "sluice.dev/suspended";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Suspender {
+    User,
+    Load,
+}
 
 /// On the agent's port. Answers with [`Frozen`].
 pub const FROZEN_PATH: &str = "/frozen";

@@ -31,11 +31,20 @@ pub struct Layout {
 impl Layout {
     /// One pod. It stands in for a layout that cannot be read.
     pub fn single(job: &str, uid: Uid) -> Self {
-        Self { job: job.into(), uid, array: Array::single(), is_array: false, has_master: false, tasks: 1, span: Span::Any }
+        Self {
+            job: job.into(),
+            uid,
+            array: Array::single(),
+            is_array: false,
+            has_master: false,
+            tasks: 1,
+            span: Span::Any,
+        }
     }
 
     pub fn new(job: &str, uid: Uid, spec: &BatchJobSpec) -> Result<Self, Invalid> {
-        let array = spec.array.as_deref().map(str::parse).transpose().map_err(|error| Invalid::new("spec.array", error))?;
+        let array =
+            spec.array.as_deref().map(str::parse).transpose().map_err(|error| Invalid::new("spec.array", error))?;
         let tasks = spec.tasks.unwrap_or(1);
         if spec.template.is_none() && spec.master.is_none() {
             return Err(Invalid::new("spec.template", "it or spec.master is required"));
@@ -63,6 +72,29 @@ impl Layout {
     /// The pods of each element, in order.
     pub fn parts(&self) -> impl Iterator<Item = Part> + use<> {
         self.has_master.then_some(Part::Master).into_iter().chain((0..self.tasks).map(Part::Rank))
+    }
+
+    /// Those that are placed when an element starts.
+    pub fn first_parts(&self) -> impl Iterator<Item = Part> + use<> {
+        self.parts().take(if self.has_master { 1 } else { usize::MAX })
+    }
+
+    /// The first part that is made from each of its templates.
+    pub fn templates(&self) -> impl Iterator<Item = Part> + use<> {
+        self.parts().take_while(|part| *part <= Part::Rank(0))
+    }
+
+    /// The position, among those, of a part's template.
+    pub fn template_of(&self, part: Part) -> usize {
+        usize::from(self.has_master && part != Part::Master)
+    }
+
+    pub fn has(&self, element: Element, part: Part) -> bool {
+        element.0 < self.array.size()
+            && match part {
+                Part::Master => self.has_master,
+                Part::Rank(rank) => rank < self.tasks,
+            }
     }
 
     pub fn is_gang(&self) -> bool {

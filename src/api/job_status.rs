@@ -1,12 +1,16 @@
 //! A BatchJob's status. It is also all that a new leader knows of the job, besides its pods.
 
+use std::time::Duration;
+
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
+use super::object::{stored_time, time};
 use crate::model::{
     names::{HostName, QueueName},
+    pending::PendingClock,
     reason::{Phase, Reason},
     task::{JobId, Part},
 };
@@ -89,6 +93,26 @@ pub struct PendingRecord {
     /// Set while that is so.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ineligible_since: Option<Time>,
+}
+
+impl PendingRecord {
+    pub fn new(clock: PendingClock) -> Self {
+        Self {
+            since: stored_time(clock.since),
+            until: clock.until.map(stored_time),
+            ineligible_seconds: clock.ineligible.as_secs(),
+            ineligible_since: clock.ineligible_since.map(stored_time),
+        }
+    }
+
+    pub fn to_model(&self) -> PendingClock {
+        PendingClock {
+            since: time(&self.since),
+            until: self.until.as_ref().map(time),
+            ineligible: Duration::from_secs(self.ineligible_seconds),
+            ineligible_since: self.ineligible_since.as_ref().map(time),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -27,6 +27,8 @@ pub struct NodeFacts {
     pub host: Host,
     /// The kubelet's last report, by the node's own clock.
     pub heartbeat: Option<Time>,
+    /// Its kubelet has stopped reporting. One that reports that it is not ready still looks after its pods.
+    pub is_silent: bool,
 }
 
 pub fn facts(node: &Object<Node>) -> Result<NodeFacts, Invalid> {
@@ -49,7 +51,8 @@ pub fn facts(node: &Object<Node>) -> Result<NodeFacts, Invalid> {
         cordoned: spec.unschedulable.unwrap_or(false),
         closed: node.annotation(CLOSED_ANNOTATION).map(Into::into),
     };
-    Ok(NodeFacts { host, heartbeat: ready.and_then(|condition| condition.last_heartbeat_time.as_ref()).map(time) })
+    let heartbeat = ready.and_then(|condition| condition.last_heartbeat_time.as_ref()).map(time);
+    Ok(NodeFacts { host, heartbeat, is_silent: ready.is_some_and(|condition| condition.status == "Unknown") })
 }
 
 /// The merge patch that leaves a node with Sluice's taint for `index`, or without it, unless it is so already.

@@ -2,12 +2,13 @@
 
 mod draft;
 mod needs;
+mod pauses;
 mod progress;
 mod size;
 mod spec;
 mod terms;
 
-use std::{net::SocketAddr, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use k8s_openapi::api::core::v1::Pod;
 
@@ -15,22 +16,23 @@ use self::progress::PodStatus;
 pub use self::{
     draft::{ContainerDefaults, Draft, WholePodMemory},
     needs::Needs,
+    pauses::Pauses,
     progress::{Ending, Progress},
     spec::PodSpec,
     terms::Terms,
 };
 use super::{
+    freezing::{SUSPENDED_LABEL, Suspender},
     keys::{
-        AGENT_LABELS, AGENT_PORT_NAME, CHARGE_ANNOTATION, MASTER_ROLE, QUEUE_LABEL, RESULT_FINALIZER, ROLE_LABEL,
-        SCHEDULER_NAME,
+        AGENT_LABELS, AGENT_PORT_NAME, CHARGE_ANNOTATION, GANG_LABEL, GANG_SIZE_LABEL, INDEX_LABEL, JOB_LABEL,
+        MASTER_ROLE, PAUSES_ANNOTATION, QUEUE_LABEL, RANK_LABEL, RESULT_FINALIZER, ROLE_LABEL, SCHEDULER_NAME,
     },
     object::{Invalid, Object},
 };
 use crate::model::{
-    constraints::HostPort,
     names::{HostName, Namespace, QueueName},
-    resources::{Resource, Resources},
-    task::Uid,
+    resources::Resource,
+    task::{Identity, Shape, Uid},
     time::Time,
 };
 
@@ -42,8 +44,8 @@ pub struct PodFacts {
     pub name: String,
     pub created: Time,
     pub host: Option<HostName>,
-    pub requests: Resources,
-    pub ports: Vec<HostPort>,
+    /// What it takes up on a host.
+    pub shape: Arc<Shape>,
     pub progress: Progress,
     pub deleting: bool,
     /// The queue in its label.
@@ -71,12 +73,47 @@ pub struct BatchFacts {
     pub stored_wait: Option<(String, String)>,
     pub has_finalizer: bool,
     pub grace_period: Duration,
+    pub gang: Option<GangLabels>,
+    pub suspender: Option<Suspender>,
+    pub pauses: Pauses,
+    /// Whether the kubelet would kill a container that stopped answering.
+    pub probed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct GangLabels {
+    pub name: Arc<str>,
+    /// Or what is wrong with it.
+    pub size: Result<u32, Arc<str>>,
+}
+
+impl GangLabels {
+    fn of(pod: &Object<Pod>) -> Option<Self> {
+        let (name, size) = (pod.label(GANG_LABEL), pod.label(GANG_SIZE_LABEL));
+        let valid = size.and_then(|size| size.parse().ok()).filter(|size| *size > 0 && name.is_some());
+        let problem =
+            || format!("a gang's pods need the labels {GANG_LABEL}, a name, and {GANG_SIZE_LABEL}, a number above 0");
+        name.or(size)
+            .map(|_| Self { name: name.unwrap_or_default().into(), size: valid.ok_or_else(|| problem().into()) })
+    }
+}
+
+/// What a job's pod has in common with those of other jobs of its shape.
+pub fn shared_identity(pod: &Object<Pod>) -> Arc<Identity> {
+    let mut identity = identity(pod);
+    identity.labels.retain(|key, _| ![JOB_LABEL, INDEX_LABEL, RANK_LABEL].contains(&key.as_str()));
+    Arc::new(identity)
+}
+
+fn identity(pod: &Object<Pod>) -> Identity {
+    Identity { namespace: pod.namespace(), labels: pod.metadata.labels.clone().unwrap_or_default() }
 }
 
 impl PodFacts {
     pub fn new(pod: &Object<Pod>) -> Result<Self, Invalid> {
         let (spec, status): (PodSpec, PodStatus) = (pod.spec()?, pod.status()?);
         let host = spec.node_name.as_deref().filter(|name| !name.is_empty()).map(HostName::from);
+        let identity = Arc::new(identity(pod));
         let batch = || BatchFacts {
             terms: pod.annotation(CHARGE_ANNOTATION).and_then(|terms| serde_json::from_str(terms).ok()),
             job: pod.owner("BatchJob"),
@@ -84,10 +121,19 @@ impl PodFacts {
             master: pod.label(ROLE_LABEL) == Some(MASTER_ROLE) || pod.label("spark-role") == Some("driver"),
             priority: spec.priority,
             states: spec.stated_resources(),
-            needs: host.is_none().then(|| spec.needs()),
+            needs: host.is_none().then(|| spec.needs(identity.clone(), Some(pod.name()))),
             stored_wait: status.stored_wait(),
             has_finalizer: pod.has_finalizer(RESULT_FINALIZER),
             grace_period: Duration::from_secs(spec.termination_grace_period_seconds.try_into().unwrap_or(0)),
+            gang: GangLabels::of(pod),
+            suspender: pod.label(SUSPENDED_LABEL).map(|who| who.parse().unwrap_or(Suspender::User)),
+            pauses: pod
+                .annotation(PAUSES_ANNOTATION)
+                .and_then(|json| serde_json::from_str(json).ok())
+                .unwrap_or_default(),
+            probed: spec
+                .all_containers()
+                .any(|container| container.liveness_probe.or(container.startup_probe).is_some()),
         };
         let agent = || {
             let mut ports = spec.containers.iter().flat_map(|container| &container.ports);
@@ -99,8 +145,7 @@ impl PodFacts {
             namespace: pod.namespace(),
             name: pod.name().into(),
             created: pod.created(),
-            requests: spec.requests_while_resizing(&status),
-            ports: spec.host_ports(),
+            shape: spec.bound_shape(identity.clone(), spec.requests_while_resizing(&status)),
             progress: Progress::new(pod, &spec, &status),
             deleting: pod.metadata.deletion_timestamp.is_some(),
             queue: pod.label(QUEUE_LABEL).filter(|name| !name.is_empty()).map(QueueName::from),

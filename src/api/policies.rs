@@ -67,7 +67,10 @@ fn job_shapes() -> [Value; 2] {
     let has = |field: &str| format!("has(object.spec.{field})");
     let mut checks = vec![
         check(&format!("{} || {}", has("template"), has("master")), "spec.template or spec.master is required"),
-        check(&format!("{} || !{}", has("template"), has("tasks")), "spec.tasks counts pods of spec.template, which is missing"),
+        check(
+            &format!("{} || !{}", has("template"), has("tasks")),
+            "spec.tasks counts pods of spec.template, which is missing",
+        ),
         check(
             &format!("{} || object.spec.?actions.orValue([]).all(action, !has(action.elements))", has("array")),
             "spec.actions can name elements only of an array",
@@ -81,8 +84,13 @@ fn job_shapes() -> [Value; 2] {
             "spec.queue cannot be changed while the job runs",
         ),
     ];
-    for (one, other) in [("array", "master"), ("tasksPerHost", "master"), ("singleHost", "master"), ("singleHost", "tasksPerHost")] {
-        checks.push(check(&format!("!{} || !{}", has(one), has(other)), &format!("spec.{one} cannot be combined with spec.{other}")));
+    for (one, other) in
+        [("array", "master"), ("tasksPerHost", "master"), ("singleHost", "master"), ("singleHost", "tasksPerHost")]
+    {
+        checks.push(check(
+            &format!("!{} || !{}", has(one), has(other)),
+            &format!("spec.{one} cannot be combined with spec.{other}"),
+        ));
     }
     for field in ["array", "tasks", "tasksPerHost", "singleHost"] {
         let unchanged = format!("oldObject == null || object.spec.?{field} == oldObject.spec.?{field}");
@@ -118,7 +126,8 @@ fn charges() -> [Value; 2] {
         format!("(oldObject == null ? {new}.hasValue() : {new} != {old})", new = of("object"), old = of("oldObject"))
     };
     let charge = written("annotations", CHARGE_ANNOTATION);
-    let pods = json!({"apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"], "operations": ["CREATE", "UPDATE"]});
+    let pods =
+        json!({"apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"], "operations": ["CREATE", "UPDATE"]});
     let checks = vec![
         forbid(
             &format!("oldObject == null || !{charge}"),
@@ -171,7 +180,10 @@ fn thresholds() -> [Value; 2] {
     checks.push(bytes("spec.loadStop.io", true));
     checks.extend(["tmp", "swp", "mem"].map(|index| {
         let path = format!("spec.loadStop.{index}");
-        check(&format!("!{}.hasValue()", optional(&path)), &format!("{path} could never ease: a frozen job keeps its memory and files; use loadSched"))
+        check(
+            &format!("!{}.hasValue()", optional(&path)),
+            &format!("{path} could never ease: a frozen job keeps its memory and files; use loadSched"),
+        )
     }));
     checks.push(check(
         &format!(

@@ -20,11 +20,14 @@ struct Status {
 impl QuotaRoom {
     /// A quota with scopes may not apply to a pod, so it is left to the API server.
     pub fn of(quota: &Object<ResourceQuota>) -> Self {
-        let (spec, status): (ResourceQuotaSpec, Status) = (quota.spec().unwrap_or_default(), quota.status().unwrap_or_default());
+        let (spec, status): (ResourceQuotaSpec, Status) =
+            (quota.spec().unwrap_or_default(), quota.status().unwrap_or_default());
         let unscoped = spec.scopes.is_none() && spec.scope_selector.is_none();
         let room = status.hard.iter().filter(|_| unscoped).map(|(name, hard)| {
             // A pod's limit is never below its request.
-            let resource = Resource::from(["requests.", "limits.", "count/"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name));
+            let resource = Resource::from(
+                ["requests.", "limits.", "count/"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name),
+            );
             let left = resource.amount(hard.0) - status.used.get(name).map_or(0, |used| resource.amount(used.0));
             (name.clone(), resource, left)
         });
@@ -33,7 +36,8 @@ impl QuotaRoom {
 
     /// The first of the quota's limits that so many pods would exceed.
     pub fn exceeded_by(&self, requests: &Resources, pods: u32) -> Option<&str> {
-        let exceeds = |resource: &Resource, left: Amount| requests.get(resource).saturating_mul(pods.into()) > left.max(0);
+        let exceeds =
+            |resource: &Resource, left: Amount| requests.get(resource).saturating_mul(pods.into()) > left.max(0);
         self.0.iter().find(|(_, resource, left)| exceeds(resource, *left)).map(|(name, ..)| name.as_str())
     }
 }

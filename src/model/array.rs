@@ -119,7 +119,8 @@ impl FromStr for Indices {
         let series = |item: &str| {
             let (range, step) = item.split_once(':').unwrap_or((item, "1"));
             let (first, last) = range.split_once('-').unwrap_or((range, range));
-            let [Ok(first), Ok(last), Ok(step @ 1..)] = [first, last, step].map(|number| number.trim().parse::<u32>()) else {
+            let [Ok(first), Ok(last), Ok(step @ 1..)] = [first, last, step].map(|number| number.trim().parse::<u32>())
+            else {
                 return Err(BadArray::Syntax(item.trim().into()));
             };
             let in_range = 1 <= first && first <= last && last <= LARGEST_INDEX;

@@ -49,11 +49,17 @@ impl Constraints {
     }
 
     pub fn only_on(&self, hosts: BTreeSet<HostName>) -> Self {
-        let name = vec![Test::In(hosts.iter().map(HostName::to_string).collect())];
+        self.tied(Test::In(hosts.iter().map(HostName::to_string).collect()))
+    }
+
+    pub fn not_on(&self, hosts: BTreeSet<HostName>) -> Self {
+        self.tied(Test::NotIn(hosts.iter().map(HostName::to_string).collect()))
+    }
+
+    fn tied(&self, name: Test) -> Self {
         let mut narrower = self.clone();
-        narrower
-            .required
-            .push(HostRule { source: RuleSource::Job, terms: vec![HostTerm { name, ..HostTerm::default() }] });
+        let terms = vec![HostTerm { name: vec![name], ..HostTerm::default() }];
+        narrower.required.push(HostRule { source: RuleSource::Job, terms });
         narrower
     }
 }

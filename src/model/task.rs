@@ -229,6 +229,18 @@ impl Demand {
         Self { queue, shape, role, mates: Vec::new(), span: Span::Any, exclusive: false }
     }
 
+    /// The same demand, for pods of these shapes.
+    pub fn for_pods(self, mut shapes: impl Iterator<Item = Arc<Shape>>) -> Self {
+        let (shape, mut mates) = (shapes.next().unwrap_or(self.shape), Vec::<(Arc<Shape>, u32)>::new());
+        for shape in shapes {
+            match mates.last_mut() {
+                Some((last, count)) if *last == shape => *count += 1,
+                _ => mates.push((shape, 1)),
+            }
+        }
+        Self { shape, mates, ..self }
+    }
+
     pub fn is_master(&self) -> bool {
         matches!(self.role, Role::Master { .. })
     }

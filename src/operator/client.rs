@@ -115,6 +115,10 @@ impl Client {
         self.change(Method::DELETE, path, JSON, &json!({"preconditions": {"uid": uid}})).await
     }
 
+    pub async fn delete_at_once(&self, path: &Path, uid: Uid) -> Result<(), Failure> {
+        self.change(Method::DELETE, path, JSON, &json!({"preconditions": {"uid": uid}, "gracePeriodSeconds": 0})).await
+    }
+
     /// An object that is gone needs no change.
     async fn change(&self, method: Method, path: &Path, content_type: &str, body: &Value) -> Result<(), Failure> {
         match self.send(method, path, "", (content_type, METADATA_ONLY), Some(body)).await {

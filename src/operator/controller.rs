@@ -4,26 +4,31 @@
 //! and leaves chores in the outbox. Nothing here waits: a request to the API server comes back as another input.
 
 mod admission;
+mod agents;
 mod answers;
 mod binding;
 mod chores;
-mod dispatch;
 mod disposal;
+mod failing_hosts;
 mod groups;
+mod guest_gangs;
+mod guests;
 mod job;
-mod job_progress;
-mod job_request;
-mod job_status;
 mod namespaces;
 mod nodes;
 mod pods;
 mod policies;
 mod queues;
+mod quotas;
+mod start_trouble;
 mod summary;
+mod suspension;
 mod tally;
+mod volumes;
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet, VecDeque},
+    mem::take,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -32,13 +37,28 @@ use indexmap::IndexSet;
 use kube::Resource;
 
 use self::{
-    admission::Admissions, chores::Chore, groups::GroupEntry, job::Job, namespaces::Namespaces, nodes::NodeEntry,
-    pods::PodEntry, policies::Policies, queues::Queues, tally::Tally,
+    admission::Admissions,
+    chores::Chore,
+    groups::GroupEntry,
+    guest_gangs::GuestGangs,
+    job::{Directory, Job},
+    namespaces::Namespaces,
+    nodes::NodeEntry,
+    pods::PodEntry,
+    policies::Policies,
+    queues::Queues,
+    quotas::Quotas,
+    tally::Tally,
 };
-pub use self::{disposal::remove_finalizer, nodes::set_taint};
+pub use self::{
+    disposal::remove_finalizer,
+    nodes::set_taint,
+    tally::{Counts, Overdue},
+};
 use super::{
     client::Client,
     driver::{Handle, Stage},
+    interests::Interests,
     ledger::Ids,
     metrics::Metrics,
     outbox::{Lane, Outbox},
@@ -47,9 +67,10 @@ use super::{
     watch::{Change, watch},
 };
 use crate::{
+    api::volume::{ClaimKey, Volumes},
     model::{
         names::{GroupName, HostName},
-        task::Uid,
+        task::{RequestId, RunId, Uid},
         time::Time,
     },
     scheduler::{Decision, Scheduler},
@@ -63,12 +84,16 @@ const FIRST_SAMPLES_WITHIN: Duration = Duration::from_secs(5);
 
 pub struct Settings {
     pub start_timeout: Duration,
+    pub host_lost_after: Duration,
     pub load_interval: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Subject {
     Job(Uid),
+    Run(RunId),
+    /// A job whose dependency is to be judged again.
+    Dependent(Uid),
     Pod(Uid),
 }
 
@@ -90,6 +115,13 @@ pub struct Controller {
     queues: Queues,
     groups: BTreeMap<GroupName, GroupEntry>,
     namespaces: Namespaces,
+    quotas: Quotas,
+    volumes: Volumes,
+    claim_users: Interests<ClaimKey, Subject>,
+    directory: Directory,
+    guest_gangs: GuestGangs,
+    /// Whether any pod's rules have selected on the label that names a job.
+    job_label_matters: bool,
     policies: Policies,
     scrapers: HashMap<Uid, Scraper>,
     /// Hosts whose agents have not answered since the operator started.
@@ -137,6 +169,12 @@ impl Controller {
             queues: Queues::default(),
             groups: BTreeMap::new(),
             namespaces: Namespaces::default(),
+            quotas: Quotas::default(),
+            volumes: Volumes::default(),
+            claim_users: Interests::default(),
+            directory: Directory::default(),
+            guest_gangs: GuestGangs::default(),
+            job_label_matters: false,
             policies: Policies::default(),
             scrapers: HashMap::new(),
             unheard: HashSet::new(),
@@ -158,7 +196,10 @@ impl Controller {
         controller.watch(Self::on_node);
         controller.watch(Self::on_queue);
         controller.watch(Self::on_group);
+        controller.watch(Self::on_namespace);
         controller.watch(Self::on_limit_range);
+        controller.watch(Self::on_quota);
+        controller.watch(Self::on_storage_class);
         controller.watch(Self::on_claim);
         controller.watch(Self::on_volume);
         controller.watch(Self::on_policy);
@@ -175,10 +216,11 @@ impl Controller {
         self.unsynced_watches -= 1;
         if self.unsynced_watches == 0 {
             // Lists come in name order.
-            let mut unnumbered = std::mem::take(&mut self.unnumbered);
+            let mut unnumbered = take(&mut self.unnumbered);
             unnumbered.make_contiguous().sort_by_cached_key(|subject| match subject {
                 Subject::Job(uid) => self.jobs.get(uid).map(|job| (job.created, job.first_version)),
                 Subject::Pod(uid) => self.pods.get(uid).map(|pod| (pod.facts.created, pod.version)),
+                Subject::Run(_) | Subject::Dependent(_) => None,
             });
             self.unnumbered = unnumbered;
             self.queues.sort_by_age();
@@ -223,30 +265,10 @@ impl Controller {
         if tick {
             self.review_admissions();
         }
-        loop {
-            for uid in std::mem::take(&mut self.dirty_pods) {
-                self.reconcile_pod(uid);
-            }
-            // Scheduling without the jobs that have no id yet could start others out of turn.
-            if !self.number_arrivals() {
-                return;
-            }
-            for uid in std::mem::take(&mut self.dirty_jobs) {
-                self.reconcile_job(uid);
-            }
-            if self.dirty_pods.is_empty() {
-                self.run_cycle();
-            }
-            if self.dirty_pods.is_empty() && self.dirty_jobs.is_empty() {
-                if self.unpublished.is_empty() {
-                    break;
-                }
-                for uid in std::mem::take(&mut self.unpublished) {
-                    self.publish_job(uid);
-                }
-            }
+        if !self.work_off() {
+            return;
         }
-        if tick && !self.outbox.holds_routine(self.now) && std::mem::take(&mut self.summaries_outdated) {
+        if tick && !self.outbox.holds_routine(self.now) && take(&mut self.summaries_outdated) {
             self.publish_queues();
             self.publish_groups();
         }
@@ -254,9 +276,36 @@ impl Controller {
             self.handle.enter(Stage::Scheduling);
             tracing::info!(jobs = self.jobs.len(), hosts = self.nodes.len(), "scheduling");
         }
-        for question in std::mem::take(&mut self.questions) {
+        for question in take(&mut self.questions) {
             question(self);
         }
+    }
+
+    /// Returns whether nothing is left. Each step waits until those before it have nothing more to do.
+    fn work_off(&mut self) -> bool {
+        loop {
+            take(&mut self.dirty_pods).into_iter().for_each(|uid| self.reconcile_pod(uid));
+            // Scheduling without the jobs that have no id yet could start others out of turn.
+            if !self.number_arrivals() {
+                return false;
+            }
+            take(&mut self.guest_gangs.dirty).iter().for_each(|name| self.reconcile_gang(name));
+            take(&mut self.dirty_jobs).into_iter().for_each(|uid| self.reconcile_job(uid));
+            take(&mut self.directory.unjudged).into_iter().for_each(|uid| self.judge(uid));
+            if !self.is_dirty() {
+                self.run_cycle();
+            }
+            if !self.is_dirty() {
+                take(&mut self.unpublished).into_iter().for_each(|uid| self.publish_job(uid));
+            }
+            if !self.is_dirty() {
+                return true;
+            }
+        }
+    }
+
+    fn is_dirty(&self) -> bool {
+        !(self.dirty_pods.is_empty() && self.dirty_jobs.is_empty() && self.guest_gangs.dirty.is_empty())
     }
 
     fn run_cycle(&mut self) {
@@ -267,15 +316,21 @@ impl Controller {
         }
         for decision in decisions {
             match decision {
-                Decision::Place { task, host } => match self.unbound_pod(task) {
-                    Some(pod) => self.book_pod(pod, host),
-                    None => self.book_slot(task, host),
-                },
-                Decision::Wait { task, wait } => match self.unbound_pod(task) {
-                    Some(pod) => self.show_pod_wait(pod, wait),
-                    None => self.show_slot_wait(task, wait),
-                },
+                Decision::Place { hosts, .. } => {
+                    for (task, host) in hosts {
+                        match self.jobs.contains_key(&task.run.job) {
+                            true => self.book_task(task, host),
+                            false => self.book_guest(task.run.job, host),
+                        }
+                    }
+                }
+                Decision::Wait { request: RequestId::Task(task), wait } if !self.jobs.contains_key(&task.run.job) => {
+                    self.show_guest_wait(task, wait);
+                }
+                Decision::Wait { request, wait } => self.show_job_wait(request, wait),
                 Decision::Taint { host, index } => self.want_taint(host, index),
+                Decision::Suspend { run, why } => self.set_load_suspension(run, Some(why)),
+                Decision::Resume { run } => self.set_load_suspension(run, None),
             }
         }
     }
@@ -285,13 +340,15 @@ impl Controller {
         while let Some(&subject) = self.unnumbered.front() {
             let id = match subject {
                 Subject::Job(uid) => self.jobs.get_mut(&uid).map(|job| &mut job.id),
-                Subject::Pod(uid) => {
-                    self.pods.get_mut(&uid).and_then(|pod| pod.unbound.as_mut()).map(|unbound| &mut unbound.id)
-                }
+                Subject::Pod(uid) => self.pods.get_mut(&uid).and_then(|pod| Some(&mut pod.guest_mut()?.id)),
+                Subject::Run(_) | Subject::Dependent(_) => None,
             };
             if let Some(id @ None) = id {
                 let Some(next) = self.ids.take() else { break };
                 *id = Some(next);
+            }
+            if let Subject::Job(uid) = subject {
+                self.jobs.get(&uid).into_iter().for_each(|job| self.directory.add(job));
             }
             self.unnumbered.pop_front();
             self.mark(subject);
@@ -305,13 +362,18 @@ impl Controller {
     fn mark(&mut self, subject: Subject) {
         match subject {
             Subject::Job(uid) => self.dirty_jobs.insert(uid),
+            Subject::Run(RunId { job, element }) => {
+                self.jobs.entry(job).and_modify(|job| job.mark_run(element));
+                self.dirty_jobs.insert(job)
+            }
+            Subject::Dependent(uid) => self.directory.unjudged.insert(uid),
             Subject::Pod(uid) => self.dirty_pods.insert(uid),
         };
     }
 
-    /// Has the waiting jobs and pods that `affected` picks worked out again, from their templates on.
+    /// Has the jobs that `affected` picks, and all waiting pods, worked out again from their templates on.
     fn reconsider_waiting(&mut self, affected: impl Fn(&Job) -> bool) {
-        for job in self.jobs.values_mut().filter(|job| job.verdict.is_none() && affected(job)) {
+        for job in self.jobs.values_mut().filter(|job| affected(job)) {
             job.forget_plans();
             self.dirty_jobs.insert(job.uid);
         }

@@ -23,6 +23,14 @@ impl<T: Clone + Eq + Hash, S: Clone + Eq + Hash> Interests<T, S> {
         self.by_subscriber.entry(subscriber).or_default().insert(topic);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.by_topic.is_empty()
+    }
+
+    pub fn of(&self, topic: &T) -> Vec<S> {
+        self.by_topic.get(topic).into_iter().flatten().cloned().collect()
+    }
+
     /// A topic's subscribers. Those that are still interested must say so again.
     pub fn take(&mut self, topic: &T) -> HashSet<S> {
         let subscribers = self.by_topic.remove(topic).unwrap_or_default();

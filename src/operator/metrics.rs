@@ -1,13 +1,12 @@
 //! Prometheus metrics. Gauges are made afresh for each scrape, so none outlives its queue or host.
 
-use std::collections::BTreeMap;
-
 use prometheus::{
     GaugeVec, Histogram, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts, Registry, Result,
     TextEncoder, core::Collector, exponential_buckets,
 };
 use strum::IntoEnumIterator;
 
+use super::controller::{Counts, Overdue};
 use crate::{
     model::{
         host::HostState,
@@ -40,7 +39,7 @@ pub struct Snapshot {
 pub struct QueueSnapshot {
     /// `None` gathers the jobs whose queue does not exist.
     pub name: Option<QueueName>,
-    pub jobs: BTreeMap<(Phase, Option<Reason>), u32>,
+    pub jobs: Counts,
     pub usage: Usage,
     pub max_capacity: Stated,
 }
@@ -125,6 +124,11 @@ impl Gauges {
         let jobs = self.add("sluice_queue_jobs", &["queue", "phase"], "Jobs, and other people's pods, by phase.")?;
         let waiting =
             self.add("sluice_queue_waiting_jobs", &["queue", "reason"], "Pending jobs and pods, by reason.")?;
+        let overdue = self.add(
+            "sluice_queue_overdue_jobs",
+            &["queue", "limit"],
+            "Jobs that wait, and are past a pending limit.",
+        )?;
         let masters = self.add("sluice_queue_masters", &["queue"], "Application masters that hold room.")?;
         let used = by_resource("sluice_queue_used", "What the queue's pods request together.")?;
         let limit = by_resource("sluice_queue_limit", "The queue's maxCapacity.")?;
@@ -132,14 +136,20 @@ impl Gauges {
         let am_limit = by_resource("sluice_queue_am_limit", "The cap on the queue's masters.")?;
         for queue in queues {
             let name = queue.name.as_ref().map_or("", QueueName::as_str);
+            let count = |counts: &dyn Fn(Phase, Option<Reason>, Overdue) -> bool| {
+                let counted =
+                    queue.jobs.iter().filter(|((phase, reason, overdue), _)| counts(*phase, *reason, *overdue));
+                counted.map(|(_, count)| count).sum::<u32>()
+            };
             for phase in Phase::iter() {
-                let in_phase = queue.jobs.iter().filter(|((of_job, _), _)| *of_job == phase);
-                jobs.set(&[name, phase.into()], in_phase.map(|(_, count)| count).sum::<u32>());
+                jobs.set(&[name, phase.into()], count(&|of_job, _, _| of_job == phase));
             }
             for reason in Reason::iter().filter(|reason| !reason.is_final()) {
-                waiting
-                    .set(&[name, reason.into()], queue.jobs.get(&(Phase::Pending, Some(reason))).copied().unwrap_or(0));
+                let waits = count(&|phase, of_job, _| (phase, of_job) == (Phase::Pending, Some(reason)));
+                waiting.set(&[name, reason.into()], waits);
             }
+            overdue.set(&[name, "total"], count(&|_, _, overdue| overdue.total));
+            overdue.set(&[name, "eligible"], count(&|_, _, overdue| overdue.eligible));
             if queue.name.is_some() {
                 masters.set(&[name], queue.usage.masters);
                 used.set_each(&[name], &with_zeros(&queue.usage.used));

@@ -1,15 +1,17 @@
-//! Reading an agent's load. Samples go straight to the scheduler, and are never stored in the cluster.
+//! Reading an agent's load, and what it has frozen. Samples go straight to the scheduler, and are never stored in the cluster.
 
-use std::{net::SocketAddr, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use tokio::{
     net::TcpStream,
+    sync::Notify,
     task::JoinHandle,
     time::{MissedTickBehavior, interval, timeout},
 };
 
 use super::driver::Handle;
 use crate::{
+    api::freezing::FROZEN_PATH,
     http_get::get,
     model::{load::Load, names::HostName, time::Time},
 };
@@ -26,30 +28,49 @@ pub struct Sample {
 
 /// Samples one agent until it is dropped. Each has a task of its own, so that dead agents delay no live one.
 pub struct Scraper {
+    pub host: HostName,
     pub address: SocketAddr,
+    hurry: Arc<Notify>,
     task: JoinHandle<()>,
 }
 
 impl Scraper {
     pub fn start(host: HostName, address: SocketAddr, every: Duration, handle: Handle) -> Self {
-        let task = tokio::spawn(async move {
-            let (mut ticks, mut answering) = (interval(every), true);
-            ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-            loop {
-                ticks.tick().await;
-                let reply = timeout(TIMEOUT, fetch(address)).await.unwrap_or_else(|elapsed| Err(elapsed.into()));
-                match &reply {
-                    Ok(text) => {
-                        let (host, sample) = (host.clone(), parse(text));
-                        handle.send(move |controller| controller.on_sample(&host, sample)).await;
-                    }
-                    Err(error) if answering => tracing::warn!(%host, %address, %error, "the agent does not answer"),
-                    Err(_) => {}
-                }
-                answering = reply.is_ok();
-            }
+        let hurry = Arc::new(Notify::new());
+        Self { task: tokio::spawn(scrape(host.clone(), address, every, hurry.clone(), handle)), host, address, hurry }
+    }
+
+    /// Asks the agent now what it has frozen.
+    pub fn hurry(&self) {
+        self.hurry.notify_one();
+    }
+}
+
+async fn scrape(host: HostName, address: SocketAddr, every: Duration, hurry: Arc<Notify>, handle: Handle) {
+    let (mut ticks, mut answering) = (interval(every), true);
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    loop {
+        let wants_load = tokio::select! {
+            _ = ticks.tick() => true,
+            () = hurry.notified() => false,
+        };
+        let (frozen, load) = tokio::join!(fetch(address, FROZEN_PATH), async {
+            if wants_load { Some(fetch(address, "/metrics").await) } else { None }
         });
-        Self { address, task }
+        if let Some(frozen) = frozen.ok().and_then(|text| serde_json::from_str(&text).ok()) {
+            let host = host.clone();
+            handle.send(move |controller| controller.on_frozen(&host, Some(frozen))).await;
+        }
+        let Some(load) = load else { continue };
+        match &load {
+            Ok(text) => {
+                let (host, sample) = (host.clone(), parse(text));
+                handle.send(move |controller| controller.on_sample(&host, sample)).await;
+            }
+            Err(error) if answering => tracing::warn!(%host, %address, %error, "the agent does not answer"),
+            Err(_) => {}
+        }
+        answering = load.is_ok();
     }
 }
 
@@ -59,8 +80,9 @@ impl Drop for Scraper {
     }
 }
 
-async fn fetch(address: SocketAddr) -> anyhow::Result<String> {
-    get(TcpStream::connect(address).await?, http::Request::get("/metrics"), LARGEST_REPLY).await
+async fn fetch(address: SocketAddr, path: &str) -> anyhow::Result<String> {
+    let reply = async { get(TcpStream::connect(address).await?, http::Request::get(path), LARGEST_REPLY).await };
+    timeout(TIMEOUT, reply).await?
 }
 
 fn parse(metrics: &str) -> Sample {

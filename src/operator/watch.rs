@@ -1,7 +1,7 @@
 //! Watches, turned into a plain series of changes.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     pin::pin,
 };
 
@@ -23,6 +23,28 @@ use crate::{
 pub enum Change<K> {
     Applied(Box<Object<K>>),
     Deleted { uid: Uid, namespace: Namespace, name: String },
+}
+
+impl<K> Change<K> {
+    /// Keeps what `read` makes of each object, by namespace and name. Returns the namespace.
+    pub fn file_in<T>(
+        self,
+        files: &mut HashMap<Namespace, BTreeMap<String, T>>,
+        read: fn(&Object<K>) -> T,
+    ) -> Namespace {
+        match self {
+            Self::Applied(object) => {
+                files.entry(object.namespace()).or_default().insert(object.name().into(), read(&object));
+                object.namespace()
+            }
+            Self::Deleted { namespace, name, .. } => {
+                if files.get_mut(&namespace).is_some_and(|file| file.remove(&name).is_some() && file.is_empty()) {
+                    files.remove(&namespace);
+                }
+                namespace
+            }
+        }
+    }
 }
 
 /// Hands every change to objects of one kind to `apply`, for ever.

@@ -1,6 +1,9 @@
 //! Making a job's pod from its template, with the defaults of its namespace and its queue.
 
-use std::{hash::{Hash, Hasher}, sync::Arc};
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 use k8s_openapi::api::core::v1::LimitRange;
 use serde::Deserialize;
@@ -16,10 +19,10 @@ use crate::{
     },
     model::{
         names::Namespace,
-        selector::Labels,
-        task::Identity,
         queue::{Excess, Queue},
         resources::{Amount, Resource},
+        selector::Labels,
+        task::Identity,
     },
 };
 
@@ -103,6 +106,10 @@ impl Draft {
             pod["spec"]["restartPolicy"] = "Never".into();
         }
         Ok(Self { pod, spec })
+    }
+
+    pub fn label(&mut self, key: &str, value: &str) {
+        self.pod["metadata"]["labels"][key] = value.into();
     }
 
     /// Fills in what the pod does not say: first from its namespace, then from its queue.

@@ -145,7 +145,9 @@ impl PodStatus {
     fn ending(&self, spec: &PodSpec, deleted: bool) -> Ending {
         let is_sidecar = |name: &str| spec.init_containers.iter().any(|init| init.name == name && init.is_sidecar());
         let ends = || {
-            let counted = self.containers().filter(|container| !is_sidecar(&container.name) && (container.has_run() || container.ends().any(failed_to_start)));
+            let counted = self.containers().filter(|container| {
+                !is_sidecar(&container.name) && (container.has_run() || container.ends().any(failed_to_start))
+            });
             counted.filter_map(|container| Some((&container.name, container.state.terminated.as_ref()?)))
         };
         let failure = ends().find(|(_, end)| end.exit_code != 0);
@@ -185,7 +187,9 @@ impl ContainerStatus {
     /// The kubelet marks the containers of a pod that was stopped early as terminated, though they never started.
     /// One that it lost track of while it ran has an earlier state as well.
     fn has_run(&self) -> bool {
-        let known = |end: &ContainerStateTerminated| end.reason.as_deref() != Some("ContainerStatusUnknown") && !failed_to_start(end);
+        let known = |end: &ContainerStateTerminated| {
+            end.reason.as_deref() != Some("ContainerStatusUnknown") && !failed_to_start(end)
+        };
         self.state.running.is_some()
             || self.last_state.terminated.is_some()
             || self.state.terminated.as_ref().is_some_and(known)

@@ -40,6 +40,8 @@ pub struct Container {
     pub resources: Requirements,
     pub ports: Vec<Port>,
     pub restart_policy: String,
+    pub liveness_probe: Option<IgnoredAny>,
+    pub startup_probe: Option<IgnoredAny>,
 }
 
 impl Container {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     api::scalars::{Quantities, Span},
     model::{
-        names::{HostName, QueueName},
+        names::QueueName,
         task::{Charge, JobId, Part},
     },
 };
@@ -40,15 +40,12 @@ pub struct Terms {
     pub attempt: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub exclusive: bool,
-    /// The host that is booked for it, while its gang is being created.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub host: Option<HostName>,
 }
 
 impl Terms {
     pub fn new(Charge { queue, master, exclusive }: Charge, run_limit: Option<Duration>) -> Self {
-        let (defaults, bound, id, part, position, attempt, host) = Default::default();
-        Self { queue, master, run_limit: run_limit.map(Span), defaults, bound, id, part, position, attempt, exclusive, host }
+        let (defaults, bound, id, part, position, attempt) = Default::default();
+        Self { queue, master, run_limit: run_limit.map(Span), defaults, bound, id, part, position, attempt, exclusive }
     }
 
     pub fn charge(&self) -> Charge {

@@ -66,13 +66,17 @@ impl Dependency {
             holds.push(truth.holds);
             possible.push(all.without(&lost));
         }
-        met.retain(|text, elements| !elements.is_empty() && self.conditions.iter().any(|condition| condition.text == *text));
+        met.retain(|text, elements| {
+            !elements.is_empty() && self.conditions.iter().any(|condition| condition.text == *text)
+        });
 
         let union = |mut a: ElementSet, b: ElementSet| {
             a.add(&b);
             a
         };
-        let combine = |sets: &[ElementSet]| self.formula.fold(&|at| sets[at].clone(), &|a, b| a.intersection(&b), &union).unwrap_or_default();
+        let combine = |sets: &[ElementSet]| {
+            self.formula.fold(&|at| sets[at].clone(), &|a, b| a.intersection(&b), &union).unwrap_or_default()
+        };
         let missing = match missing {
             Some(Target::Id(id)) => format!("; job {id} does not exist in its namespace"),
             Some(Target::Name(name)) => format!("; job {name} does not exist"),
@@ -138,7 +142,8 @@ impl Parent<'_> {
         let holds = match state {
             State::Done => ended(&Outcome::succeeded),
             State::Exited(code) => ended(&|outcome| {
-                !outcome.succeeded() && code.is_none_or(|wanted| outcome.exit_code.is_some_and(|code| wanted.holds(code.into())))
+                !outcome.succeeded()
+                    && code.is_none_or(|wanted| outcome.exit_code.is_some_and(|code| wanted.holds(code.into())))
             }),
             State::Ended => settled.clone(),
             State::Started => {
@@ -146,7 +151,9 @@ impl Parent<'_> {
                 settled.clone()
             }
             State::Running => self.running.clone(),
-            State::Pending | State::Held if self.held == (state == State::Held) => self.array.all().without(&settled).without(&self.running),
+            State::Pending | State::Held if self.held == (state == State::Held) => {
+                self.array.all().without(&settled).without(&self.running)
+            }
             State::Pending | State::Held => ElementSet::default(),
         };
         Truth { holds, settled }

@@ -33,7 +33,10 @@ impl FromStr for Dependency {
             false => Err("expected &&, || or the end".into()),
         });
         let position = text[..text.len() - parser.rest.len()].chars().count() + 1;
-        Ok(Self { formula: formula.map_err(|problem| BadDependency { position, problem })?, conditions: parser.conditions })
+        Ok(Self {
+            formula: formula.map_err(|problem| BadDependency { position, problem })?,
+            conditions: parser.conditions,
+        })
     }
 }
 
@@ -128,14 +131,18 @@ impl<'a> Parser<'a> {
     }
 
     fn comparison(&mut self) -> Parsed<Comparison> {
-        let passes = OPERATORS.into_iter().find(|(operator, _)| self.take(operator)).map_or([false, true, false], |(_, passes)| passes);
+        let passes = OPERATORS
+            .into_iter()
+            .find(|(operator, _)| self.take(operator))
+            .map_or([false, true, false], |(_, passes)| passes);
         Ok(Comparison { passes, bound: self.word().parse().map_err(|_| "expected a number")? })
     }
 
     fn word(&mut self) -> &'a str {
         let rest = self.rest.trim_start();
         let word;
-        (word, self.rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric() && !"-._".contains(c)).unwrap_or(rest.len()));
+        (word, self.rest) =
+            rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric() && !"-._".contains(c)).unwrap_or(rest.len()));
         word
     }
 
@@ -163,7 +170,13 @@ fn state(function: &str) -> Parsed<(bool, State)> {
         "numrun" => (true, State::Running),
         "numpend" => (true, State::Pending),
         "numhold" => (true, State::Held),
-        "post_done" | "post_err" => return Err(format!("{function} is not supported: jobs have no post-execution command")),
-        _ => return Err(format!("{function:?} is not done, ended, exit, started, or one of their counts such as numdone")),
+        "post_done" | "post_err" => {
+            return Err(format!("{function} is not supported: jobs have no post-execution command"));
+        }
+        _ => {
+            return Err(format!(
+                "{function:?} is not done, ended, exit, started, or one of their counts such as numdone"
+            ));
+        }
     })
 }

@@ -21,7 +21,9 @@ impl Jobs {
                     's' => Some((Reason::RunLimit, None)),
                     digit => digit.to_digit(10).map(|code| (Reason::Error, Some(code as i32))),
                 };
-                outcome.into_iter().for_each(|(reason, exit_code)| results.set(&[element].into_iter().collect(), Outcome { reason, exit_code }));
+                outcome.into_iter().for_each(|(reason, exit_code)| {
+                    results.set(&[element].into_iter().collect(), Outcome { reason, exit_code })
+                });
                 "rs".contains(state).then(|| running.insert(element));
             }
             (format!("1-{}", states.len()).parse().unwrap(), results, running)
@@ -37,20 +39,42 @@ impl Jobs {
                 Target::Prefix(prefix) => name.starts_with(prefix),
             };
             let found = self.0.iter().filter(|(name, _)| named(name));
-            found.map(|(_, (array, results, running))| Parent { array, results, running: running.clone(), held: false }).collect()
+            found
+                .map(|(_, (array, results, running))| Parent { array, results, running: running.clone(), held: false })
+                .collect()
         })
     }
 
     /// For each element: `y`es, `n`ot yet, or `x` for never.
     fn verdicts(&self, expression: &str, size: u32, met: &mut Met) -> String {
         let Readiness { ready, possible, .. } = self.judge(expression, size, met);
-        (0..size).map(Element).map(|at| if ready.contains(at) { 'y' } else if possible.contains(at) { 'n' } else { 'x' }).collect()
+        (0..size)
+            .map(Element)
+            .map(|at| {
+                if ready.contains(at) {
+                    'y'
+                } else if possible.contains(at) {
+                    'n'
+                } else {
+                    'x'
+                }
+            })
+            .collect()
     }
 }
 
 #[test]
 fn each_condition_holds_waits_or_is_lost() {
-    let jobs = Jobs::new(&[("ok", "d"), ("ok2", "r"), ("bad", "3"), ("wait", "p"), ("late", "s"), ("#42", "d"), ("7up", "d"), ("a", "dd3rp")]);
+    let jobs = Jobs::new(&[
+        ("ok", "d"),
+        ("ok2", "r"),
+        ("bad", "3"),
+        ("wait", "p"),
+        ("late", "s"),
+        ("#42", "d"),
+        ("7up", "d"),
+        ("a", "dd3rp"),
+    ]);
     let cases = [
         ("done(ok)", "y"),
         ("ok", "y"),
@@ -78,7 +102,10 @@ fn each_condition_holds_waits_or_is_lost() {
         ("done(a[1-2])", "y"),
         ("done(a[9])", "x"),
         ("ended(a[*])", "n"),
-        ("numdone(a, >= 2) && numexit(a, == 1) && numrun(a, 1) && numpend(a, < 2) && numstart(a, 4) && numhold(a, 0)", "y"),
+        (
+            "numdone(a, >= 2) && numexit(a, == 1) && numrun(a, 1) && numpend(a, < 2) && numstart(a, 4) && numhold(a, 0)",
+            "y",
+        ),
         ("numdone(a, == 3)", "n"),
         ("numdone(a, > 4)", "x"),
         ("numended(a, *)", "n"),

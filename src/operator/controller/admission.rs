@@ -17,8 +17,14 @@ use super::{
     chores::{Chore, Request, request},
 };
 use crate::{
-    api::pod::{Draft, Ending, Needs, PodSpec, WholePodMemory},
-    model::{names::Namespace, queue::Queue, reason::Reason, task::TaskId, time::Time, wait::Wait},
+    api::pod::{Draft, Needs, PodSpec, WholePodMemory, shared_identity},
+    model::{
+        names::Namespace,
+        queue::Queue,
+        task::{Part, TaskId, Uid},
+        time::Time,
+        wait::Wait,
+    },
     operator::{
         client::{Client, Failure, Path, unknown},
         outbox::Lane,
@@ -33,8 +39,21 @@ const FRESH_FOR: Duration = Duration::from_secs(60);
 pub struct Fingerprint(u64);
 
 /// A claim on what is known of one shape. That is kept for as long as anyone holds a ticket.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Ticket(Arc<Fingerprint>);
+
+/// A job's pod, or any other made from the same template.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Applicant {
+    pub job: Uid,
+    pub part: Part,
+}
+
+impl From<TaskId> for Applicant {
+    fn from(task: TaskId) -> Self {
+        Self { job: task.run.job, part: task.part }
+    }
+}
 
 pub struct Admitted {
     pub needs: Needs,
@@ -56,7 +75,7 @@ struct Entry {
     refusals: u32,
     /// The words with which a pod was last singled out.
     singled_out_for: Option<String>,
-    waiters: IndexSet<TaskId>,
+    waiters: IndexSet<Applicant>,
 }
 
 /// Why a pod was not admitted.
@@ -85,8 +104,8 @@ impl Objection {
 }
 
 impl Admissions {
-    /// With `only_for`, what is learnt is shared with no other task.
-    pub fn ticket(&mut self, draft: Draft, namespace: &Namespace, queue: &Queue, only_for: Option<TaskId>) -> Ticket {
+    /// With `only_for`, what is learnt is shared with no other job.
+    pub fn ticket(&mut self, draft: Draft, namespace: &Namespace, queue: &Queue, only_for: Option<Uid>) -> Ticket {
         let mut hasher = self.hasher.build_hasher();
         (namespace, &queue.name, queue.memory_limit.default, queue.memory_limit.max, only_for).hash(&mut hasher);
         draft.hash_shape(&mut hasher);
@@ -114,25 +133,30 @@ impl Admissions {
 }
 
 impl Controller {
-    /// What is known of a shape, and whether that is fresh. Stale word is renewed only when a pod is `about_to_start`.
+    /// What is known of a shape, and whether that is fresh.
     pub(super) fn consult_admission(
         &mut self,
         ticket: &Ticket,
-        task: TaskId,
-        about_to_start: bool,
+        applicant: Applicant,
     ) -> Result<(Option<Arc<Admitted>>, bool), Wait> {
         let Some(entry) = self.admissions.by_shape.get_mut(&ticket.0) else { return Ok((None, false)) };
-        let fresh = entry.fresh_until > self.now;
         if let Some((message, _)) = &entry.refused {
-            entry.waiters.insert(task);
+            entry.waiters.insert(applicant);
             return Err(Wait::PodRefused(message.clone()));
         }
-        if entry.admitted.is_none() || (!fresh && about_to_start) {
-            entry.waiters.insert(task);
-            let lane = if about_to_start { Lane::Dispatch } else { Lane::Routine };
-            self.outbox.push(Chore::DryRun(*ticket.0), lane, self.now);
+        if entry.admitted.is_none() {
+            entry.waiters.insert(applicant);
+            self.outbox.push(Chore::DryRun(*ticket.0), Lane::Routine, self.now);
         }
-        Ok((entry.admitted.clone(), fresh))
+        Ok((entry.admitted.clone(), entry.fresh_until > self.now))
+    }
+
+    /// Stale word is renewed only when a pod is about to start.
+    pub(super) fn renew_admission(&mut self, ticket: &Ticket, applicant: Applicant) {
+        if let Some(entry) = self.admissions.by_shape.get_mut(&ticket.0).filter(|entry| entry.fresh_until <= self.now) {
+            entry.waiters.insert(applicant);
+            self.outbox.push(Chore::DryRun(*ticket.0), Lane::Dispatch, self.now);
+        }
     }
 
     /// Asks again about refused shapes, and forgets those that nobody needs.
@@ -151,26 +175,21 @@ impl Controller {
             return None;
         }
         // Waiters take turns, in case the objection was to one of them after all.
-        let (task, job, mut pod) = loop {
+        let (applicant, job, pod) = loop {
             let at = (entry.refusals as usize).checked_rem(entry.waiters.len())?;
-            let task = entry.waiters[at];
-            let current = self.jobs.get(&task.job).and_then(|job| {
-                let plan = job.slot(task.part)?.plan.as_ref().filter(|plan| *plan.ticket.0 == fingerprint)?;
-                Some((task, job, job.pod(task.part, plan)?))
-            });
-            match current {
+            let applicant = entry.waiters[at];
+            let job = self.jobs.get(&applicant.job).filter(|job| !job.deleted);
+            match job.and_then(|job| Some((applicant, job, job.sample_pod(applicant.part, &entry.ticket)?))) {
                 Some(current) => break current,
                 None => drop(entry.waiters.swap_remove_index(at)),
             }
         };
-        // Even a dry run is refused if the name is taken, as it is while an earlier pod is on its way out.
-        pod["metadata"]["name"] = format!("{}-dry-run", job.pod_name(task.part)).into();
         let queue = self.queues.resolve(job.queue.as_ref()).ok()?;
         let (client, pods, ticket) =
             (self.client.clone(), Path::all::<Pod>(Some(job.namespace.as_str())), entry.ticket.clone());
         request(async move { admit(&client, &pods, pod, &queue).await }, move |controller, outcome| match outcome {
             Ok(admitted) => controller.learn(&ticket, admitted),
-            Err(objection) => controller.object(&ticket, task, objection),
+            Err(objection) => controller.object(&ticket, applicant, objection),
         })
     }
 
@@ -178,12 +197,12 @@ impl Controller {
         let Some(entry) = self.admissions.by_shape.get_mut(&ticket.0) else { return };
         (entry.admitted, entry.refused, entry.fresh_until) = (Some(Arc::new(admitted)), None, self.now + FRESH_FOR);
         (entry.refusals, entry.singled_out_for) = (entry.refusals.min(8) / 2, None);
-        self.dirty_jobs.extend(std::mem::take(&mut entry.waiters).into_iter().map(|task| task.job));
+        self.dirty_jobs.extend(std::mem::take(&mut entry.waiters).into_iter().map(|waiter| waiter.job));
     }
 
-    /// Acts on the refusal of a task's pod, in a dry run or in earnest.
-    pub(super) fn object(&mut self, ticket: &Ticket, task: TaskId, objection: Objection) {
-        let Some(mut job) = self.jobs.remove(&task.job) else {
+    /// Acts on the refusal of a pod, in a dry run or in earnest.
+    pub(super) fn object(&mut self, ticket: &Ticket, applicant: Applicant, objection: Objection) {
+        let Some(job) = self.jobs.get_mut(&applicant.job) else {
             return self.ask_for(Chore::DryRun(*ticket.0), Lane::Dispatch);
         };
         // The same words for a second pod are about the shape. Singling out thousands would flood the API server.
@@ -191,27 +210,25 @@ impl Controller {
             let entry = self.admissions.by_shape.get_mut(&ticket.0);
             entry.is_some_and(|entry| entry.singled_out_for.replace(message.clone()).as_ref() != Some(message))
         };
-        let refusal = match (objection, job.slot_mut(task.part)) {
-            (Objection::Invalid(problem), _) => {
-                self.conclude(&mut job, Ending::new(Reason::Rejected, problem));
-                self.withdraw(&mut job);
+        let refusal = match objection {
+            Objection::Invalid(problem) => {
+                self.reject(applicant.job, problem);
                 None
             }
-            (Objection::ToPod(message), Some(slot)) if !slot.singled_out && is_news(&message) => {
-                (slot.singled_out, slot.plan) = (true, None);
+            Objection::ToPod(message) if !job.is_singled_out() && is_news(&message) => {
+                job.single_out();
                 None
             }
-            (Objection::ToPod(message) | Objection::ToShape(message), _) => Some(message),
+            Objection::ToPod(message) | Objection::ToShape(message) => Some(message),
         };
-        self.jobs.insert(task.job, job);
-        self.dirty_jobs.insert(task.job);
+        self.dirty_jobs.insert(applicant.job);
 
         let Some(entry) = self.admissions.by_shape.get_mut(&ticket.0) else { return };
         let Some(message) = refusal.map(Arc::from) else {
             return self.ask_for(Chore::DryRun(*ticket.0), Lane::Dispatch);
         };
         if entry.refused.as_ref().is_none_or(|(known, _)| *known != message) {
-            self.dirty_jobs.extend(entry.waiters.iter().map(|task| task.job));
+            self.dirty_jobs.extend(entry.waiters.iter().map(|waiter| waiter.job));
         }
         entry.refusals += 1;
         let pause = backoff(entry.refusals, Duration::from_millis(500), Duration::from_secs(8));
@@ -227,13 +244,13 @@ async fn admit(
 ) -> Result<Result<Admitted, Objection>, Failure> {
     let mut whole_pod_memory = None;
     loop {
-        let spec: PodSpec = match client.dry_run::<Pod>(pods, &pod).await {
-            Ok(admitted) => admitted.spec().map_err(unknown)?,
+        let (spec, identity): (PodSpec, _) = match client.dry_run::<Pod>(pods, &pod).await {
+            Ok(admitted) => (admitted.spec().map_err(unknown)?, shared_identity(&admitted)),
             Err(Failure::Refused(status) | Failure::Broke(status)) => return Ok(Err(Objection::from_status(&status))),
             Err(failure) => return Err(failure),
         };
         return Ok(match WholePodMemory::needed_by(&spec, queue) {
-            Ok(None) => Ok(Admitted { needs: spec.needs(), whole_pod_memory }),
+            Ok(None) => Ok(Admitted { needs: spec.needs(identity, None), whole_pod_memory }),
             Ok(Some(limit)) if whole_pod_memory.is_none() => {
                 limit.apply(&mut pod);
                 whole_pod_memory = Some(limit);

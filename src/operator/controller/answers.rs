@@ -5,7 +5,7 @@ use crate::{
     model::{
         names::QueueName,
         report::{Explanation, HostReport},
-        task::Uid,
+        task::{RequestId, Uid},
     },
     operator::metrics::{QueueSnapshot, Snapshot},
 };
@@ -17,14 +17,11 @@ impl Controller {
 
     /// `None` unless the job or pod waits for a host. Its status then says all that there is to say.
     pub fn explain(&self, uid: Uid) -> Option<Explanation> {
-        let (task, wait) = match self.jobs.get(&uid) {
-            Some(job) => job.slots.iter().find_map(|slot| Some((job.task(slot.part), self.wait_of(slot)?)))?,
-            None => {
-                let pod = self.pods.get(&uid)?;
-                (pod.task_id(), pod.unbound.as_ref()?.wait.as_ref()?)
-            }
-        };
-        self.scheduler.explain(task).or_else(|| Some(wait.into()))
+        let Some(pod) = self.pods.get(&uid) else { return self.explain_job(uid) };
+        let wait = pod.guest()?.wait.as_ref()?;
+        let request =
+            pod.gang.as_ref().map_or(Some(RequestId::Task(pod.task_id())), |gang| self.guest_gangs.request_of(gang));
+        request.and_then(|request| self.scheduler.explain(request)).or_else(|| Some(wait.into()))
     }
 
     pub fn snapshot(&self) -> Snapshot {

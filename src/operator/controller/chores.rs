@@ -5,6 +5,7 @@ use strum::IntoStaticStr;
 
 use super::{Controller, admission::Fingerprint};
 use crate::{
+    api::{job_status::ConditionKind, volume::ClaimKey},
     model::{
         names::{GroupName, HostName, QueueName},
         task::{TaskId, Uid},
@@ -19,15 +20,22 @@ pub enum Chore {
     DryRun(Fingerprint),
     /// Create a job's pod, or find out whether it was created.
     CreatePod(TaskId),
+    CreateService(Uid),
     BindPod(Uid),
+    BindVolume(ClaimKey),
+    SuspendPod(Uid),
     PodCondition(Uid),
     /// Stop or delete a pod, or remove its finalizer.
     DisposePod(Uid),
     ReadEvents(Uid),
     JobStatus(Uid),
+    /// Post an event about a job that has waited too long.
+    Warn(Uid, ConditionKind),
+    DeleteJob(Uid),
     QueueStatus(QueueName),
     GroupStatus(GroupName),
     Taint(HostName),
+    CloseHost(HostName),
 }
 
 /// A chore's request. It ends in what to do with the reply, or in a failure that calls for another try.
@@ -68,14 +76,20 @@ impl Controller {
             Chore::ReserveIds => self.reserve_ids(),
             Chore::DryRun(fingerprint) => self.dry_run(*fingerprint),
             Chore::CreatePod(task) => self.create_pod(*task),
+            Chore::CreateService(job) => self.create_service(*job),
+            Chore::BindVolume(claim) => self.write_volume(claim),
+            Chore::SuspendPod(pod) => self.write_suspension(*pod),
             Chore::BindPod(pod) => self.bind_pod(*pod),
             Chore::PodCondition(pod) => self.write_pod_condition(*pod),
             Chore::DisposePod(pod) => self.dispose_pod(*pod),
             Chore::ReadEvents(pod) => self.read_events(*pod),
             Chore::JobStatus(job) => self.write_job_status(*job),
+            Chore::Warn(job, kind) => self.write_warning(*job, *kind),
+            Chore::DeleteJob(job) => self.delete_job(*job),
             Chore::QueueStatus(queue) => self.write_queue_status(queue),
             Chore::GroupStatus(group) => self.write_group_status(group),
             Chore::Taint(host) => self.write_taint(host),
+            Chore::CloseHost(host) => self.close_host(host),
         }
     }
 

@@ -39,6 +39,7 @@ pub struct Disposal {
     pub fate: Fate,
     stopped: Option<Time>,
     deleted: bool,
+    forced: bool,
     released: bool,
 }
 
@@ -46,6 +47,8 @@ pub struct Disposal {
 enum Step {
     Stop,
     Delete,
+    /// Delete it without waiting for its kubelet.
+    Force,
     Release,
 }
 
@@ -54,6 +57,7 @@ impl PodEntry {
         let (batch, done) = (self.facts.batch.as_ref()?, &self.disposal);
         let (deleting, running) = (self.facts.deleting || done.deleted, !self.facts.progress.over);
         match done.fate {
+            Fate::Stop | Fate::Delete if self.stranded && !done.forced => Some(Step::Force),
             Fate::Stop if running && !deleting => match self.delete_stopped_at() {
                 None => Some(Step::Stop),
                 Some(at) => (at <= now).then_some(Step::Delete),
@@ -88,6 +92,7 @@ impl Controller {
                     client.patch(&path, &json!({"metadata": {"uid": uid}, "spec": {"activeDeadlineSeconds": 1}})).await
                 }
                 Step::Delete => client.delete(&path, uid).await,
+                Step::Force => client.delete_at_once(&path, uid).await,
                 Step::Release => remove_finalizer(&client, &path, uid).await,
             }
         };
@@ -96,6 +101,7 @@ impl Controller {
             match step {
                 Step::Stop => pod.disposal.stopped = Some(controller.now),
                 Step::Delete => pod.disposal.deleted = true,
+                Step::Force => (pod.disposal.deleted, pod.disposal.forced) = (true, true),
                 Step::Release => pod.disposal.released = true,
             }
             controller.dirty_pods.insert(uid);

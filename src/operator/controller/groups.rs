@@ -67,13 +67,14 @@ impl Controller {
     }
 }
 
-fn closed_host(scheduler::ClosedHost { name, state, breach, tainted }: scheduler::ClosedHost) -> ClosedHost {
+fn closed_host(scheduler::ClosedHost { name, state, breach, comment, tainted }: scheduler::ClosedHost) -> ClosedHost {
     ClosedHost {
         name,
         state,
         index: breach.map(|breach| breach.index),
         value: breach.map(|breach| breach.index.rounded(breach.value)),
         threshold: breach.map(|breach| breach.index.rounded(breach.threshold)),
+        comment: comment.as_deref().map(Into::into),
         tainted,
     }
 }

@@ -1,18 +1,50 @@
 //! What the operator knows of a BatchJob. All of it can be rebuilt from the job and its pods.
+//!
+//! A job is an array of elements, if only of one. Each element is idle, has a [`Run`], or has a result. Idle elements
+//! wait as one request, so a job costs what it has placed, not what it has to do.
 
-use std::sync::Arc;
+mod actions;
+mod dependencies;
+mod dispatch;
+mod ending;
+mod expiry;
+mod forming;
+mod mending;
+mod offer;
+mod pending;
+mod progress;
+mod publication;
+mod request;
+mod restore;
+mod run;
+mod standing;
+mod status;
 
-use super::{Controller, Subject, disposal::Fate, job_request::Plan, job_status::Publication, pods::PodEntry};
+use std::{collections::BTreeMap, sync::Arc};
+
+pub use self::dependencies::Directory;
+use self::{
+    dependencies::Dependence,
+    dispatch::Service,
+    offer::{Offer, Plan},
+    publication::Publication,
+    run::{Run, RunSets, Slot, Stage},
+};
+use super::{Controller, Subject, disposal::Fate, pods::PodEntry};
 use crate::{
     api::{
-        batch_job::{BatchJob, BatchJobSpec, BatchJobStatus},
-        object::{Invalid, Object, time},
-        pod::Ending,
+        batch_job::{BatchJob, BatchJobSpec},
+        job_layout::Layout,
+        job_status::Condition,
+        object::{Invalid, Object},
     },
     model::{
-        names::{HostName, Namespace, QueueName},
-        reason::{Phase, Reason},
-        task::{Arrival, DEFAULT_PRIORITY, Demand, JobId, Part, TaskId, Uid},
+        elements::{Element, ElementSet},
+        names::{Namespace, QueueName},
+        pending::PendingClock,
+        queue::JobPolicy,
+        results::Results,
+        task::{Arrival, DEFAULT_PRIORITY, JobId, RunId, TaskId, Uid},
         time::Time,
         wait::Wait,
     },
@@ -25,250 +57,167 @@ pub struct Job {
     pub name: String,
     pub created: Time,
     pub first_version: u64,
-    pub generation: Option<i64>,
     pub id: Option<JobId>,
-    pub spec: Result<BatchJobSpec, Invalid>,
     /// Set once a queue has accepted it.
     pub queue: Option<QueueName>,
-    /// One for each of its pods. The job ends with the first.
-    pub slots: Vec<Slot>,
-    /// Pods that must be gone before their names can be used again.
-    pub discarded: Vec<Uid>,
-    pub started: Option<Time>,
-    pub verdict: Option<Verdict>,
     pub deleted: bool,
     /// It is being deleted with `--cascade=orphan`.
     pub spare_pods: bool,
+    generation: Option<i64>,
+    spec: Result<BatchJobSpec, Invalid>,
+    layout: Layout,
     /// Its stored status makes no sense, so nobody can tell whether it has run. It is left as it is.
-    pub unreadable: bool,
-    pub publication: Publication,
+    unreadable: bool,
+
+    idle: ElementSet,
+    /// A run stays for as long as it has a pod, even after its element has ended.
+    runs: BTreeMap<Element, Box<Run>>,
+    dirty_runs: ElementSet,
+    sets: RunSets,
+    results: Results,
+    tries: BTreeMap<Element, Tries>,
+    /// How its latest element to end did so.
+    last_words: Option<String>,
+
+    plans: Vec<Plan>,
+    /// Its pods were refused for something of their own, so they share no dry run with pods of the same shape.
+    singled_out: bool,
+    /// `None` while it has nothing to place.
+    offer: Option<Result<Offer, Wait>>,
+    /// Why its idle elements wait.
+    wait: Option<Wait>,
+    /// Why it starts nothing more until its spec changes.
+    hold: Option<Arc<str>>,
+    dependence: Option<Box<Dependence>>,
+    service: Service,
+    last_action: u32,
+
+    started: Option<Time>,
+    ended: Option<Time>,
+    pending: PendingClock,
+    overdue: Vec<Condition>,
+    publication: Publication,
 }
 
-/// Why a job goes no further: it has ended, or it is held.
-pub struct Verdict {
-    pub ending: Ending,
-    pub at: Time,
-    /// The generation of the spec that it was reached for.
-    pub generation: Option<i64>,
-}
-
-pub struct Slot {
-    pub part: Part,
-    pub stage: Stage,
-    pub host: Option<HostName>,
-    pub plan: Option<Plan>,
-    /// What it last asked of the scheduler.
-    pub demand: Option<Demand>,
-    pub wait: Option<Wait>,
-    /// Its pod was refused for something of its own, so it shares no dry run with pods of the same shape.
-    pub singled_out: bool,
-    pub ran: bool,
-    pub ending: Option<Ending>,
-    /// The kubelet's cause, and since when.
-    pub stuck: Option<(String, Time)>,
-    pub turned_away: Option<TurnedAway>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    Unplaced,
-    /// It has its room. Once a create has been `sent`, only knowing its outcome frees that.
-    Booked {
-        sent: bool,
-    },
-    /// The watch has yet to show the pod. If the pod is not there at `check`, it is `certain`ly lost or was never made.
-    Expected {
-        certain: bool,
-        check: Time,
-    },
-    Attached(Uid),
-    Gone,
-}
-
-#[derive(Clone)]
-pub struct TurnedAway {
-    pub cause: Arc<str>,
-    pub times: u32,
-    pub retry: Time,
-}
-
-impl Verdict {
-    pub fn phase(&self) -> Phase {
-        match self.ending.reason {
-            Reason::Completed => Phase::Done,
-            Reason::CannotStart => Phase::Held,
-            _ => Phase::Exited,
-        }
-    }
-}
-
-impl Slot {
-    pub fn new(part: Part) -> Self {
-        Self {
-            part,
-            stage: Stage::Unplaced,
-            host: None,
-            plan: None,
-            demand: None,
-            wait: None,
-            singled_out: false,
-            ran: false,
-            ending: None,
-            stuck: None,
-            turned_away: None,
-        }
-    }
-
-    pub fn pod(&self) -> Option<Uid> {
-        if let Stage::Attached(uid) = self.stage { Some(uid) } else { None }
-    }
-
-    /// Whether it is certain that no pod has been made for it.
-    pub fn is_open(&self) -> bool {
-        matches!(self.stage, Stage::Unplaced | Stage::Booked { sent: false })
-    }
-
-    /// Takes in what its pod shows.
-    pub fn observe(&mut self, pod: &PodEntry) {
-        let progress = &pod.facts.progress;
-        self.host.clone_from(&pod.facts.host);
-        self.ran |= progress.started_after.is_some();
-        if self.ending.is_none() && (self.ran || progress.turned_away.is_none()) {
-            self.ending = progress.ending.clone().map(|ending| match ending.reason {
-                Reason::Completed if pod.interrupted => Ending { exit_code: ending.exit_code, ..Ending::pod_deleted() },
-                _ => ending,
-            });
-        }
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Tries {
+    /// How often an element's pods have been given up.
+    attempt: u32,
+    /// How many of those times count against its limit.
+    retries: u32,
 }
 
 impl Job {
-    fn new(object: &Object<BatchJob>) -> Self {
-        let stored = object.status::<BatchJobStatus>().inspect_err(|error| {
-            tracing::error!(namespace = %object.namespace(), job = object.name(), %error, "cannot read a job's status, so it is left alone");
-        });
-        let (unreadable, status) = (stored.is_err(), stored.unwrap_or_default());
-        let settled = status.phase.is_some_and(|phase| phase.is_final() || phase == Phase::Held);
-        let mut job = Self {
-            uid: object.uid(),
-            namespace: object.namespace(),
-            name: object.name().into(),
-            created: object.created(),
-            first_version: object.version(),
-            generation: object.metadata.generation,
-            id: status.id,
-            spec: object.spec(),
-            queue: status.queue.clone(),
-            slots: Vec::new(),
-            discarded: Vec::new(),
-            started: status.start_time.as_ref().map(time),
-            verdict: settled.then(|| Verdict {
-                ending: Ending {
-                    reason: status.reason.unwrap_or(if status.phase == Some(Phase::Done) {
-                        Reason::Completed
-                    } else {
-                        Reason::Error
-                    }),
-                    message: status.message.clone(),
-                    exit_code: status.exit_code,
-                },
-                at: status.end_time.as_ref().map_or(object.created(), time),
-                generation: status.observed_generation,
-            }),
-            deleted: false,
-            spare_pods: false,
-            unreadable,
-            publication: Publication::stored(status.clone()),
-        };
-        job.reset_slots();
-        for record in status.pods {
-            let slot = job.slot_or_new(record.role);
-            slot.stage = if record.reason.is_some() {
-                Stage::Gone
-            } else {
-                Stage::Expected { certain: true, check: Time::default() }
-            };
-            slot.ending = record.reason.map(|reason| Ending { reason, message: None, exit_code: record.exit_code });
-            (slot.host, slot.ran) = (record.host, record.started);
-        }
-        job
+    pub fn waits_in(&self, queue: &QueueName) -> bool {
+        self.queue.as_ref().is_none_or(|own| own == queue) || self.stated(|spec| spec.queue.as_ref()) == Some(queue)
     }
 
-    pub fn reset_slots(&mut self) {
-        let has = |part: &Part| self.spec.as_ref().is_ok_and(|spec| spec.template(*part).is_some());
-        self.slots = [Part::Master, Part::Main].into_iter().filter(has).map(Slot::new).collect();
+    pub fn pod_of(&self, task: TaskId) -> Option<Uid> {
+        self.slot(task)?.pod()
     }
 
-    pub fn task(&self, part: Part) -> TaskId {
-        TaskId { job: self.uid, part }
+    pub fn pods_of(&self, element: Element) -> impl Iterator<Item = Uid> {
+        self.runs.get(&element).into_iter().flat_map(|run| run.pods())
     }
 
-    pub fn slot(&self, part: Part) -> Option<&Slot> {
-        self.slots.iter().find(|slot| slot.part == part)
+    pub fn has_room_for(&self, task: TaskId) -> bool {
+        self.slot(task).is_some_and(|slot| slot.host.is_some())
     }
 
-    pub fn slot_mut(&mut self, part: Part) -> Option<&mut Slot> {
-        self.slots.iter_mut().find(|slot| slot.part == part)
-    }
-
-    /// A job whose spec cannot be read has no slots, but may have pods.
-    fn slot_or_new(&mut self, part: Part) -> &mut Slot {
-        let at = self.slots.binary_search_by_key(&part, |slot| slot.part).unwrap_or_else(|at| {
-            self.slots.insert(at, Slot::new(part));
-            at
-        });
-        &mut self.slots[at]
-    }
-
-    /// The API server refuses a second pod of the same name, which is what keeps a task from running twice.
-    pub fn pod_name(&self, part: Part) -> String {
-        let suffix = if part == Part::Master { "-master" } else { "" };
-        format!("{}-{:05x}{suffix}", self.name, self.uid.0.as_u128() >> 108)
-    }
-
-    pub fn priority(&self) -> i32 {
-        self.spec.as_ref().ok().and_then(|spec| spec.priority).unwrap_or(DEFAULT_PRIORITY)
-    }
-
-    pub fn arrival(&self) -> Arrival {
-        Arrival { created: self.created, id: self.id.unwrap_or_default() }
-    }
-
-    /// Whether nothing that is left of an earlier try stands in the way of a new pod.
-    pub fn may_dispatch(&self) -> bool {
-        self.discarded.is_empty() && !self.publication.says_held
+    pub fn mark_run(&mut self, element: Element) {
+        self.dirty_runs.insert(element);
     }
 
     pub fn forget_plans(&mut self) {
-        self.slots.iter_mut().filter(|slot| slot.is_open()).for_each(|slot| slot.plan = None);
+        self.plans.clear();
     }
 
-    /// Returns whether the pod is this job's.
-    pub fn adopt(&mut self, part: Part, pod: &PodEntry) -> bool {
-        if pod.facts.namespace != self.namespace || pod.facts.name != self.pod_name(part) {
+    /// Returns whether the pod is this job's. If it is of an earlier attempt, it is marked as discarded.
+    pub fn adopt(&mut self, task: TaskId, pod: &mut PodEntry) -> bool {
+        let (element, Some(terms)) = (task.run.element, pod.facts.terms()) else { return false };
+        let is_ours = pod.facts.namespace == self.namespace
+            && self.layout.has(element, task.part)
+            && pod.facts.name == self.layout.pod_name(element, task.part);
+        if !is_ours {
             return false;
         }
         // The status may lag behind the pod.
-        if let Some(terms) = pod.facts.terms() {
-            self.id = self.id.or(terms.id);
-            self.queue.get_or_insert_with(|| terms.queue.clone());
+        self.id = self.id.or(terms.id);
+        self.queue.get_or_insert_with(|| terms.queue.clone());
+        let attempt = self.tries(element).attempt;
+        if terms.attempt > attempt {
+            self.tries.entry(element).or_default().attempt = terms.attempt;
+            self.runs.remove(&element);
         }
-        let slot = self.slot_or_new(part);
-        (slot.stage, slot.plan, slot.demand, slot.wait) = (Stage::Attached(pod.facts.uid), None, None, None);
+        pod.discarded = terms.attempt < attempt;
+        self.run_or_new(element).take(task.part, pod);
         true
     }
 
-    pub fn lose_pod(&mut self, pod: &PodEntry) {
-        self.discarded.retain(|uid| *uid != pod.facts.uid);
-        if let Some(slot) = self.slots.iter_mut().find(|slot| slot.pod() == Some(pod.facts.uid)) {
-            slot.observe(pod);
-            if pod.facts.progress.turned_away.is_some() && !slot.ran {
-                *slot = Slot::new(slot.part);
-            } else {
-                slot.stage = Stage::Gone;
-                slot.ending.get_or_insert_with(Ending::pod_deleted);
-            }
+    pub fn lose_pod(&mut self, task: TaskId, pod: &PodEntry) {
+        if let Some(run) = self.runs.get_mut(&task.run.element) {
+            run.lose(task.part, pod);
         }
+    }
+
+    fn stated<'a, T>(&'a self, field: impl FnOnce(&'a BatchJobSpec) -> Option<T>) -> Option<T> {
+        self.spec.as_ref().ok().and_then(field)
+    }
+
+    fn is_suspended(&self) -> bool {
+        self.stated(|spec| spec.suspend) == Some(true)
+    }
+
+    fn is_finished(&self) -> bool {
+        self.results.count(|_| true) == self.layout.array.size()
+    }
+
+    fn priority(&self) -> i32 {
+        self.stated(|spec| spec.priority).unwrap_or(DEFAULT_PRIORITY)
+    }
+
+    fn arrival(&self) -> Arrival {
+        Arrival { created: self.created, id: self.id.unwrap_or_default() }
+    }
+
+    fn tries(&self, element: Element) -> Tries {
+        self.tries.get(&element).copied().unwrap_or_default()
+    }
+
+    fn slot(&self, task: TaskId) -> Option<&Slot> {
+        self.runs.get(&task.run.element)?.slot(task.part)
+    }
+
+    fn run_or_new(&mut self, element: Element) -> &mut Run {
+        self.idle.remove(element);
+        self.dirty_runs.insert(element);
+        let (id, ended) = (RunId { job: self.uid, element }, self.results.of(element).is_some());
+        self.runs.entry(element).or_insert_with(|| Box::new(Run::new(id, &self.layout, ended)))
+    }
+
+    /// Lends out a run together with its job.
+    fn with_run(&mut self, element: Element, change: impl FnOnce(&mut Self, &mut Run)) {
+        if let Some(mut run) = self.runs.remove(&element) {
+            change(self, &mut run);
+            self.runs.insert(element, run);
+            self.dirty_runs.insert(element);
+        }
+    }
+
+    fn mark_every_run(&mut self) {
+        self.dirty_runs.add(&self.sets.active);
+    }
+
+    fn edit(&mut self, object: &Object<BatchJob>) {
+        self.generation = object.metadata.generation;
+        self.spec = object.spec().and_then(|spec| Layout::new(&self.name, self.uid, &spec).map(|_| spec));
+        self.dependence = Dependence::of(self.stated(|spec| spec.depends_on.clone()), self.dependence.take());
+        if self.hold.take().is_some() {
+            self.publication.store_before_dispatch();
+        }
+        self.publication.has_news = true;
+        self.forget_plans();
+        self.mark_every_run();
     }
 }
 
@@ -277,7 +226,7 @@ impl Controller {
         let (uid, deleted) = match change {
             Change::Applied(object) => {
                 let job = self.jobs.entry(object.uid()).or_insert_with(|| {
-                    let job = Box::new(Job::new(&object));
+                    let job = Box::new(Job::restore(&object));
                     job.id.into_iter().for_each(|id| self.ids.note(id));
                     self.unnumbered.push_back(Subject::Job(job.uid));
                     job
@@ -285,11 +234,12 @@ impl Controller {
                 let deleted = object.metadata.deletion_timestamp.is_some();
                 job.spare_pods |= object.has_finalizer("orphan") && deleted;
                 // Only the operator writes status, so after the first sight it knows better than the watch.
-                if job.generation == object.metadata.generation && !deleted {
+                if job.generation != object.metadata.generation {
+                    job.edit(&object);
+                    self.directory.unjudged.insert(job.uid);
+                } else if !deleted {
                     return;
                 }
-                (job.generation, job.spec) = (object.metadata.generation, object.spec());
-                job.forget_plans();
                 (job.uid, deleted)
             }
             Change::Deleted { uid, .. } => (uid, true),
@@ -302,40 +252,92 @@ impl Controller {
 
     pub(super) fn reconcile_job(&mut self, uid: Uid) {
         self.timers.cancel(&Subject::Job(uid));
+        if self.jobs.get(&uid).is_some_and(|job| job.deleted) {
+            self.unlist(uid);
+        }
         let Some(mut job) = self.jobs.remove(&uid) else { return };
         if job.deleted {
-            if self.dismantle(&mut job) {
+            self.dismantle(&mut job);
+            // It cannot be forgotten while a pod may be on its way.
+            if job.runs.is_empty() {
                 return;
             }
         } else if !job.unreadable {
-            self.follow_pods(&mut job);
-            self.request_pods(&mut job);
-            if job.verdict.is_some() {
-                self.wind_up(&mut job);
-            }
+            self.advance(&mut job);
             self.unpublished.insert(uid);
         }
-        self.check_on_expected_pods(&job);
         self.jobs.insert(uid, job);
     }
 
-    /// Ends a deleted job's pods. Returns whether the job can be forgotten: not while a pod may be on its way.
-    fn dismantle(&mut self, job: &mut Job) -> bool {
-        self.withdraw(job);
-        let attached: Vec<_> = job.slots.iter().filter_map(Slot::pod).collect();
-        job.slots.retain(|slot| matches!(slot.stage, Stage::Expected { .. }));
-        for uid in attached.into_iter().chain(job.discarded.drain(..)) {
-            self.detach(uid);
-            if let Some(pod) = self.pods.get_mut(&uid) {
-                (pod.orphaned, pod.discarded) = (job.spare_pods, !job.spare_pods);
-                if pod.discarded {
-                    pod.disposal.fate = Fate::Delete;
+    fn advance(&mut self, job: &mut Job) {
+        job.publication.touch();
+        for element in job.dirty_runs.clone().iter() {
+            self.timers.cancel(&Subject::Run(RunId { job: job.uid, element }));
+            job.with_run(element, |job, run| self.follow_pods(job, run));
+        }
+        self.carry_out_actions(job);
+        self.enforce_deadline(job);
+        self.renew_offer(job);
+        while let Some(element) = job.dirty_runs.pop_first() {
+            let Some(mut run) = job.runs.remove(&element) else { continue };
+            self.request_pods(job, &mut run);
+            self.await_pods(&run);
+            self.decide_fates(job, &run);
+            self.file(job, run);
+        }
+        self.request_idle(job);
+    }
+
+    /// Puts a run back, unless nothing is left of it.
+    fn file(&mut self, job: &mut Job, mut run: Box<Run>) {
+        let element = run.id.element;
+        let spent = if run.ended { job.layout.is_array && run.is_bare() } else { run.is_bare() && !run.has_past() };
+        let state = if spent { Default::default() } else { self.survey(job, &mut run) };
+        job.publication.has_news |= job.sets.file(element, state);
+        if !spent {
+            job.runs.insert(element, run);
+        } else if !run.ended {
+            job.idle.insert(element);
+        }
+    }
+
+    /// Ends a deleted job's pods, and drops every run that can have no more.
+    fn dismantle(&mut self, job: &mut Job) {
+        self.withdraw_idle(job);
+        for (element, mut run) in std::mem::take(&mut job.runs) {
+            self.withdraw(&mut run);
+            self.quotas.end_turn(&job.namespace, run.id);
+            for uid in run.slots.iter().filter_map(Slot::pod).chain(run.discarded.drain(..)) {
+                self.detach(uid);
+                if let Some(pod) = self.pods.get_mut(&uid) {
+                    (pod.orphaned, pod.discarded) = (job.spare_pods, !job.spare_pods);
+                    if pod.discarded {
+                        pod.disposal.fate = Fate::Delete;
+                    }
                 }
+            }
+            run.slots.retain(|slot| matches!(slot.stage, Stage::Expected { .. }));
+            if !run.slots.is_empty() {
+                self.await_pods(&run);
+                job.runs.insert(element, run);
             }
         }
         self.tally.shift(&mut job.publication.counted, None);
-        self.namespaces.claim_users.forget(&Subject::Job(job.uid));
+        self.claim_users.forget(&Subject::Job(job.uid));
+        self.quotas.users.forget(&job.uid);
         self.summaries_outdated = true;
-        job.slots.is_empty()
+    }
+
+    /// What the job states, and for the rest what its queue does.
+    fn policy_of(&self, job: &Job) -> JobPolicy {
+        let own = job.stated(|spec| Some(spec.policy.to_model())).unwrap_or_default();
+        match job.queue.as_ref().and_then(|queue| self.scheduler.queue(queue)) {
+            Some(queue) => own.or(&queue.job_defaults),
+            None => own,
+        }
+    }
+
+    fn slot_mut(&mut self, task: TaskId) -> Option<&mut Slot> {
+        self.jobs.get_mut(&task.run.job)?.runs.get_mut(&task.run.element)?.slot_mut(task.part)
     }
 }

@@ -1,18 +1,17 @@
-//! Nodes: their facts and load on the way in, their taints on the way out.
+//! Nodes: their facts on the way in, their taints on the way out.
 
 use k8s_openapi::api::core::v1::Node;
 
 use super::{
-    Controller,
+    Controller, Subject,
     chores::{Chore, Request, request},
 };
 use crate::{
-    api::{node, object::Object},
-    model::{load::LoadIndex, names::HostName, time::Time},
+    api::{freezing::Frozen, node, object::Object, pod::PodFacts},
+    model::{load::LoadIndex, names::HostName, task::TaskId, time::Time},
     operator::{
         client::{Client, Failure, Path, unknown},
         outbox::Lane,
-        scrape::Sample,
         watch::Change,
     },
 };
@@ -21,7 +20,13 @@ use crate::{
 pub struct NodeEntry {
     heartbeat: Option<Time>,
     /// An agent tells the host's clock more exactly than heartbeats do.
-    has_agent: bool,
+    pub has_agent: bool,
+    /// What its agent last said of freezing.
+    pub frozen: Option<Frozen>,
+    silent_since: Option<Time>,
+    /// How many jobs in a row have failed to start through its fault, and the comment to close it with.
+    pub failures: u32,
+    pub closing: Option<String>,
     wanted_taint: Option<LoadIndex>,
 }
 
@@ -50,18 +55,26 @@ impl Controller {
             self.scheduler.record_skew(&name, heartbeat.seconds_ahead_of(self.now));
         }
         entry.heartbeat = facts.heartbeat;
+        if facts.is_silent != entry.silent_since.is_some() {
+            entry.silent_since = facts.is_silent.then_some(self.now);
+            self.mark_pods_on(&name);
+        }
     }
 
-    pub fn on_sample(&mut self, host: &HostName, sample: Sample) {
-        self.summaries_outdated = true;
-        self.scheduler.record_load(host, sample.load, self.now);
-        if self.nodes.contains_key(host) && self.unheard.remove(host) && self.unheard.is_empty() {
-            self.outbox.hold_routine_until(self.now);
+    pub(super) fn mark_pods_on(&mut self, host: &HostName) {
+        let pod_of = |task: TaskId| self.jobs.get(&task.run.job).map_or(Some(task.run.job), |job| job.pod_of(task));
+        self.dirty_pods.extend(self.scheduler.occupants_on(host).filter_map(pod_of));
+    }
+
+    /// Whether a batch pod is on a lost host. It is looked at again when that may come to be so.
+    pub(super) fn is_stranded(&mut self, pod: &PodFacts) -> bool {
+        let host = pod.host.as_ref().filter(|_| pod.batch.is_some() && !pod.progress.over);
+        let Some(since) = host.and_then(|host| self.nodes.get(host)?.silent_since) else { return false };
+        let lost = since + self.settings.host_lost_after;
+        if self.now < lost {
+            self.timers.set(Subject::Pod(pod.uid), lost);
         }
-        if let (Some(clock), Some(entry)) = (sample.clock, self.nodes.get_mut(host)) {
-            entry.has_agent = true;
-            self.scheduler.record_skew(host, clock.seconds_ahead_of(self.now));
-        }
+        self.now >= lost
     }
 
     pub(super) fn want_taint(&mut self, host: HostName, index: Option<LoadIndex>) {

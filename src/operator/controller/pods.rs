@@ -1,22 +1,26 @@
 //! Every pod in the cluster: whose it is, and the room that it holds.
 
+use std::{sync::Arc, time::Duration};
+
 use k8s_openapi::api::core::v1::Pod;
 
 use super::{
     Controller, Subject,
     binding::Unbound,
     disposal::{Disposal, Fate},
+    guest_gangs::GangName,
+    suspension::Suspension,
     tally::Standing,
 };
 use crate::{
-    api::{object::time, pod::PodFacts, scalars::stated},
+    api::{keys::JOB_LABEL, object::time, pod::PodFacts, scalars::stated},
     model::{
-        names::QueueName,
+        elements::Element,
         reason::Phase,
-        task::{Charge, Occupant, Part, TaskId, Uid},
+        task::{Charge, Occupant, RequestId, RunId, TaskId, Uid},
         time::Time,
     },
-    operator::{client::Path, scrape::Scraper, watch::Change},
+    operator::{client::Path, watch::Change},
 };
 
 pub struct PodEntry {
@@ -37,13 +41,17 @@ pub struct PodEntry {
     /// What its latest event says hinders it.
     pub warning: Option<String>,
     pub next_event_check: Option<Time>,
+    /// Its host has been silent for so long that it counts as lost.
+    pub stranded: bool,
+    pub gang: Option<GangName>,
+    pub suspension: Suspension,
     pub disposal: Disposal,
     counted: Option<Standing>,
 }
 
 impl PodEntry {
     pub fn task_id(&self) -> TaskId {
-        self.task.unwrap_or(TaskId { job: self.facts.uid, part: Part::Main })
+        self.task.unwrap_or(TaskId::lone(self.facts.uid))
     }
 
     pub fn path(&self) -> Path {
@@ -52,7 +60,14 @@ impl PodEntry {
 
     /// The task that its owner and annotation say it was created for.
     pub fn claimed_task(&self) -> Option<TaskId> {
-        Some(TaskId { job: self.facts.batch.as_ref()?.job?, part: self.facts.terms()?.part? })
+        let (job, terms) = (self.facts.batch.as_ref()?.job?, self.facts.terms()?);
+        Some(TaskId { run: RunId { job, element: Element(terms.position) }, part: terms.part? })
+    }
+
+    /// Its run limit, and when that is reached. `None` while it is suspended.
+    pub fn run_limit_from(&self, started: Time) -> Option<(Duration, Time)> {
+        let limit = self.facts.terms()?.run_limit?.0;
+        Some((limit, started + limit + self.facts.batch.as_ref()?.pauses.total()?))
     }
 }
 
@@ -72,6 +87,10 @@ impl Controller {
     fn apply_pod(&mut self, facts: PodFacts, version: u64) {
         let (uid, now) = (facts.uid, self.now);
         self.follow_agent(&facts);
+        if !self.job_label_matters && facts.shape.constraints.selects_on(JOB_LABEL) {
+            self.job_label_matters = true;
+            self.reconsider_waiting(|_| true);
+        }
         let seen_before = self.pods.contains_key(&uid);
         let pod = self.pods.entry(uid).or_insert_with(|| {
             Box::new(PodEntry {
@@ -85,6 +104,9 @@ impl Controller {
                 orphaned: false,
                 warning: None,
                 next_event_check: None,
+                stranded: false,
+                gang: None,
+                suspension: Suspension::stored(&facts),
                 disposal: Disposal::default(),
                 counted: None,
             })
@@ -114,28 +136,19 @@ impl Controller {
             self.reconcile_pod(uid);
         }
         let Some(mut pod) = self.pods.remove(&uid) else { return };
+        self.scheduler.withdraw(RequestId::Task(TaskId::lone(uid)));
         self.scheduler.release(pod.task_id());
         self.tally.shift(&mut pod.counted, None);
-        self.scrapers.remove(&uid);
+        self.guest_gangs.file(&mut pod, None);
+        self.forget_agent(uid);
         self.timers.cancel(&Subject::Pod(uid));
-        self.namespaces.claim_users.forget(&Subject::Pod(uid));
+        self.claim_users.forget(&Subject::Pod(uid));
         self.summaries_outdated = true;
-        if let Some(job) = pod.task.or(pod.claimed_task()).and_then(|task| self.jobs.get_mut(&task.job)) {
-            job.lose_pod(&pod);
-            self.dirty_jobs.insert(job.uid);
-        }
-    }
-
-    fn follow_agent(&mut self, pod: &PodFacts) {
-        let ours = pod.namespace.as_str() == self.client.namespace() && !pod.progress.over;
-        match pod.agent.filter(|_| ours).zip(pod.host.clone()) {
-            Some((address, _)) if self.scrapers.get(&pod.uid).is_some_and(|scraper| scraper.address == address) => {}
-            Some((address, host)) => {
-                self.unheard.extend((self.unsynced_watches > 0).then(|| host.clone()));
-                self.scrapers
-                    .insert(pod.uid, Scraper::start(host, address, self.settings.load_interval, self.handle.clone()));
-            }
-            None => drop(self.scrapers.remove(&pod.uid)),
+        if let Some(task) = pod.claimed_task()
+            && let Some(job) = self.jobs.get_mut(&task.run.job)
+        {
+            job.lose_pod(task, &pod);
+            self.mark(Subject::Run(task.run));
         }
     }
 
@@ -146,30 +159,54 @@ impl Controller {
         if pod.discarded || pod.disposal.fate == Fate::Delete {
             pod.unbound = None;
         }
-        let queue = if pod.unbound.is_some() { self.request_binding(&mut pod) } else { self.book_room(&pod) };
-        match pod.task {
-            Some(task) => drop(self.dirty_jobs.insert(task.job)),
-            None => self.govern_lone_pod(&mut pod),
+        if let Some((_, retry)) = pod.unbound.iter().flat_map(|unbound| &unbound.refused).find(|(_, at)| *at > self.now)
+        {
+            self.timers.set(Subject::Pod(uid), *retry);
+        }
+        pod.stranded = self.is_stranded(&pod.facts);
+        if pod.task.is_none() {
+            self.govern_lone_pod(&mut pod);
+        }
+        if pod.unbound.is_none() {
+            self.book_room(&pod);
+        }
+        if let Some(task) = pod.claimed_task().filter(|_| pod.task.is_some() || pod.discarded) {
+            self.mark(Subject::Run(task.run));
         }
         self.pursue_fate(&mut pod);
-        self.count_pod(&mut pod, queue);
+        self.pursue_suspension(&mut pod);
+        let is_guest = pod.guest().is_some();
         self.pods.insert(uid, pod);
+        if is_guest {
+            self.attend(uid);
+        }
+        self.count_pod(uid);
+    }
+
+    /// Those of the pods that hold room, or may come to.
+    pub(super) fn live_pods(&self, uids: impl Iterator<Item = Uid>) -> impl Iterator<Item = &PodEntry> {
+        uids.filter_map(|uid| self.pods.get(&uid)).map(|pod| &**pod).filter(|pod| !pod.facts.progress.over)
     }
 
     /// Gives a pod to the job that it was created for.
     fn attach(&mut self, pod: &mut PodEntry) {
         let Some(task) = pod.claimed_task().filter(|_| pod.task.is_none() && !pod.discarded) else { return };
-        pod.orphaned |= self.jobs.get(&task.job).is_some_and(|job| job.spare_pods);
-        match self.jobs.get_mut(&task.job).filter(|job| !job.deleted) {
-            Some(job) => {
-                if job.adopt(task.part, pod) {
-                    job.id.into_iter().for_each(|id| self.ids.note(id));
-                    self.scheduler.release(pod.task_id());
-                    pod.task = Some(task);
-                }
+        pod.orphaned |= self.jobs.get(&task.run.job).is_some_and(|job| job.spare_pods);
+        let Some(job) = self.jobs.get_mut(&task.run.job).filter(|job| !job.deleted) else {
+            if !pod.orphaned {
+                pod.disposal.fate = Fate::Delete;
             }
-            None if pod.orphaned => {}
-            None => pod.disposal.fate = Fate::Delete,
+            return;
+        };
+        if !job.adopt(task, pod) {
+            return;
+        }
+        job.id.into_iter().for_each(|id| self.ids.note(id));
+        if !pod.discarded {
+            self.scheduler.release(pod.task_id());
+            pod.task = Some(task);
+        } else if !job.has_room_for(task) {
+            self.scheduler.release(task);
         }
     }
 
@@ -183,57 +220,65 @@ impl Controller {
         self.dirty_pods.insert(uid);
     }
 
-    /// Returns the queue that it is charged to.
-    fn book_room(&mut self, pod: &PodEntry) -> Option<QueueName> {
+    fn book_room(&mut self, pod: &PodEntry) {
         let facts = &pod.facts;
+        self.scheduler.withdraw(RequestId::Task(TaskId::lone(facts.uid)));
         let Some(host) = facts.host.clone().filter(|_| !facts.progress.over) else {
-            self.scheduler.release(pod.task_id());
-            return None;
+            return self.scheduler.release(pod.task_id());
         };
-        let mut requests = facts.requests.clone();
-        let charge = facts.batch.as_ref().and_then(|batch| match &batch.terms {
-            Some(terms) => {
-                requests.raise_to(&stated(&terms.defaults).into_iter().collect());
-                Some(terms.charge())
-            }
+        let mut shape = facts.shape.clone();
+        if let Some(terms) = facts.terms().filter(|terms| !terms.defaults.is_empty()) {
+            Arc::make_mut(&mut shape).requests.raise_to(&stated(&terms.defaults).into_iter().collect());
+        }
+        let occupant = Occupant { host, shape, charge: self.charge(facts), activity: self.activity(pod) };
+        self.scheduler.occupy(pod.task_id(), occupant);
+    }
+
+    fn charge(&self, pod: &PodFacts) -> Option<Charge> {
+        let batch = pod.batch.as_ref()?;
+        batch.terms.as_ref().map(|terms| terms.charge()).or_else(|| {
             // It was created with a node of its own, and so never waited.
-            None => self
-                .queues
-                .resolve(facts.queue.as_ref())
-                .ok()
-                .map(|queue| Charge { queue: queue.name.clone(), master: batch.master }),
-        });
-        let queue = charge.as_ref().map(|charge| charge.queue.clone());
-        self.scheduler.occupy(pod.task_id(), Occupant { host, requests, ports: facts.ports.clone(), charge });
-        queue
+            let queue = self.queues.resolve(pod.queue.as_ref()).ok()?;
+            Some(Charge { queue: queue.name.clone(), master: batch.master, exclusive: false })
+        })
     }
 
     /// Does for a pod without a job what a job does for its own: it enforces the run limit, and lets go of the pod.
     fn govern_lone_pod(&mut self, pod: &mut PodEntry) {
-        if pod.discarded || pod.facts.batch.is_none() {
-            return;
-        }
-        let limit = pod.facts.terms().and_then(|terms| terms.run_limit).filter(|_| !pod.facts.progress.over);
-        let deadline = pod.started.zip(limit).map(|(started, limit)| started + limit.0);
-        deadline
-            .filter(|deadline| *deadline > self.now)
-            .into_iter()
-            .for_each(|at| self.timers.set(Subject::Pod(pod.facts.uid), at));
+        let Some(batch) = pod.facts.batch.as_ref().filter(|_| !pod.discarded) else { return };
+        let is_member = !pod.facts.progress.over && !pod.facts.deleting;
+        let gang =
+            batch.gang.as_ref().filter(|_| is_member).map(|gang| (pod.facts.namespace.clone(), gang.name.clone()));
+        self.guest_gangs.file(pod, gang);
+        pod.suspension.by_user = false;
+
+        let end = pod.started.filter(|_| !pod.facts.progress.over).and_then(|started| pod.run_limit_from(started));
+        let fate = match end {
+            Some((_, end)) if end <= self.now => Fate::Stop,
+            Some((_, end)) => {
+                self.timers.set(Subject::Pod(pod.facts.uid), end);
+                Fate::Release
+            }
+            None => Fate::Release,
+        };
         if pod.disposal.fate != Fate::Delete {
-            pod.disposal.fate =
-                if deadline.is_some_and(|deadline| deadline <= self.now) { Fate::Stop } else { Fate::Release };
+            pod.disposal.fate = fate;
         }
     }
 
-    pub(super) fn count_pod(&mut self, pod: &mut PodEntry, queue: Option<QueueName>) {
-        let standing = match &pod.unbound {
-            _ if pod.task.is_some() || pod.discarded => None,
-            Some(unbound) => {
-                Some(Standing { queue, phase: Phase::Pending, reason: unbound.wait.as_ref().map(|wait| wait.reason()) })
+    pub(super) fn count_pod(&mut self, uid: Uid) {
+        let Some(pod) = self.pods.get(&uid) else { return };
+        let standing = match pod.guest() {
+            _ if pod.task.is_some() || pod.discarded || pod.facts.progress.over => None,
+            Some(guest) => Some((guest.queue.clone(), Phase::Pending, guest.wait.as_ref().map(|wait| wait.reason()))),
+            None => {
+                let phase = if self.is_frozen(pod) { Phase::Suspended } else { Phase::Running };
+                pod.facts.host.as_ref().and(self.charge(&pod.facts)).map(|charge| (Some(charge.queue), phase, None))
             }
-            None => queue.map(|queue| Standing { queue: Some(queue), phase: Phase::Running, reason: None }),
         };
-        self.tally.shift(&mut pod.counted, standing);
+        let standing =
+            standing.map(|(queue, phase, reason)| Standing { queue, phase, reason, overdue: Default::default() });
+        self.pods.entry(uid).and_modify(|pod| self.tally.shift(&mut pod.counted, standing));
         self.summaries_outdated = true;
     }
 }

@@ -98,7 +98,7 @@ impl Controller {
             }
         };
         if self.unsynced_watches == 0 {
-            self.reconsider_waiting(|job| job.queue.as_ref().is_none_or(|queue| *queue == name));
+            self.reconsider_waiting(|job| job.waits_in(&name));
         }
     }
 

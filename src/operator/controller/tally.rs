@@ -13,9 +13,17 @@ pub struct Standing {
     pub queue: Option<QueueName>,
     pub phase: Phase,
     pub reason: Option<Reason>,
+    pub overdue: Overdue,
 }
 
-pub type Counts = BTreeMap<(Phase, Option<Reason>), u32>;
+/// The pending limits that a job is past.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Overdue {
+    pub total: bool,
+    pub eligible: bool,
+}
+
+pub type Counts = BTreeMap<(Phase, Option<Reason>, Overdue), u32>;
 
 #[derive(Default)]
 pub struct Tally(HashMap<Option<QueueName>, Counts>);
@@ -23,13 +31,13 @@ pub struct Tally(HashMap<Option<QueueName>, Counts>);
 impl Tally {
     /// Moves something from where it was `counted`, and notes the new place there.
     pub fn shift(&mut self, counted: &mut Option<Standing>, now: Option<Standing>) {
-        if let Some(Standing { queue, phase, reason }) = now.clone() {
-            *self.0.entry(queue).or_default().entry((phase, reason)).or_default() += 1;
+        if let Some(Standing { queue, phase, reason, overdue }) = now.clone() {
+            *self.0.entry(queue).or_default().entry((phase, reason, overdue)).or_default() += 1;
         }
-        if let Some(Standing { queue, phase, reason }) = std::mem::replace(counted, now)
+        if let Some(Standing { queue, phase, reason, overdue }) = std::mem::replace(counted, now)
             && let Some(counts) = self.0.get_mut(&queue)
         {
-            counts.entry((phase, reason)).and_modify(|count| *count -= 1);
+            counts.entry((phase, reason, overdue)).and_modify(|count| *count -= 1);
             if counts.values().all(|count| *count == 0) {
                 self.0.remove(&queue);
             }
@@ -37,7 +45,7 @@ impl Tally {
     }
 
     pub fn count(&self, queue: &QueueName, phase: Phase) -> u32 {
-        self.of(Some(queue)).iter().filter(|((counted, _), _)| *counted == phase).map(|(_, count)| count).sum()
+        self.of(Some(queue)).iter().filter(|((counted, ..), _)| *counted == phase).map(|(_, count)| count).sum()
     }
 
     pub fn of(&self, queue: Option<&QueueName>) -> Counts {

@@ -1,0 +1,134 @@
+//! What follows when a run cannot go on: a result, another attempt, or a hold.
+
+use super::{
+    Job,
+    run::{Run, Slot, Stage},
+};
+use crate::{
+    api::pod::Ending,
+    model::{elements::ElementSet, names::HostName, reason::Reason},
+    operator::controller::Controller,
+};
+
+const DEFAULT_MAX_RETRIES: u32 = 3;
+/// A run that cannot start on so many hosts is itself at fault.
+const MOST_FALSE_STARTS: usize = 3;
+
+impl Controller {
+    /// Gives one ending to those of the elements that have none yet.
+    pub(super) fn end_elements(&mut self, job: &mut Job, elements: &ElementSet, ending: &Ending) {
+        let mut open = elements.without(&job.results.elements(|_| true));
+        self.record(job, &open, ending);
+        open.subtract(&job.idle);
+        job.idle.subtract(elements);
+        for element in open.iter() {
+            job.with_run(element, |_, run| run.ended = true);
+        }
+    }
+
+    pub(super) fn end_run(&mut self, job: &mut Job, run: &mut Run, ending: &Ending) {
+        run.ended = true;
+        self.record(job, &ElementSet::from_iter([run.id.element]), ending);
+    }
+
+    /// Acts on the way that a run's pods have ended.
+    pub(super) fn conclude(&mut self, job: &mut Job, run: &mut Run, mut ending: Ending) {
+        if self.may_retry(job, run, &ending) {
+            tracing::info!(namespace = %job.namespace, job = job.name, reason = %ending.reason, ending.exit_code, "requeued");
+            job.tries.entry(run.id.element).or_default().retries += 1;
+            return self.give_up(job, run);
+        }
+        if let (retries @ 1.., Some(message)) = (job.tries(run.id.element).retries, &mut ending.message) {
+            *message += &format!(" (retries so far: {retries})");
+        }
+        self.end_run(job, run, &ending);
+    }
+
+    pub(super) fn may_retry(&self, job: &Job, run: &Run, ending: &Ending) -> bool {
+        if ending.reason == Reason::Completed {
+            return false;
+        }
+        let policy = self.policy_of(job);
+        let asked_for = match ending.reason {
+            Reason::HostLost | Reason::Evicted | Reason::PodLost => policy.rerunnable == Some(true),
+            Reason::Error => policy.requeue_exit_codes.iter().flatten().any(|code| Some(*code) == ending.exit_code),
+            _ => false,
+        };
+        asked_for && job.tries(run.id.element).retries < policy.max_retries.unwrap_or(DEFAULT_MAX_RETRIES)
+    }
+
+    /// Nothing of the run's command has run, so another host may be tried without the user's leave.
+    pub(super) fn try_elsewhere(&mut self, job: &mut Job, run: &mut Run, host: HostName, ending: Ending) {
+        tracing::info!(namespace = %job.namespace, job = job.name, %host, cause = ending.message, "failed to start");
+        self.scheduler.distrust(&host, self.now);
+        run.false_starts.push((host, ending));
+        if run.false_starts.len() < MOST_FALSE_STARTS {
+            self.give_up(job, run);
+        } else {
+            self.stop_trying(job, run);
+        }
+    }
+
+    /// Lets the run's last false start stand.
+    pub(super) fn stop_trying(&mut self, job: &mut Job, run: &mut Run) {
+        match std::mem::take(&mut run.false_starts).pop() {
+            Some((_, ending)) if ending.reason == Reason::CannotStart => self.hold(job, run, ending),
+            Some((_, ending)) => self.end_run(job, run, &ending),
+            None => {}
+        }
+    }
+
+    pub(super) fn hold(&mut self, job: &mut Job, run: &mut Run, cause: Ending) {
+        tracing::info!(namespace = %job.namespace, job = job.name, cause = cause.message, "held");
+        job.hold = cause.message.map(Into::into);
+        job.publication.has_news = true;
+        job.dirty_runs.add(&job.sets.forming);
+        (run.turned_away, run.false_starts) = (None, Vec::new());
+        self.give_up(job, run);
+    }
+
+    /// Discards a run's pods and room. Its element waits again once they are gone.
+    pub(super) fn give_up(&mut self, job: &mut Job, run: &mut Run) {
+        self.withdraw(run);
+        for at in 0..run.slots.len() {
+            match &mut run.slots[at].stage {
+                Stage::Expected { certain, .. } => *certain = false,
+                _ => self.discard_pod(run, at),
+            }
+        }
+        let tries = job.tries.entry(run.id.element).or_default();
+        tries.attempt = tries.attempt.saturating_add(1);
+        (run.broken_since, run.cannot_suspend) = (None, None);
+        if run.started.take().is_some() && !job.layout.is_array {
+            job.wait_anew(self.now);
+        }
+    }
+
+    pub(super) fn discard_pod(&mut self, run: &mut Run, at: usize) {
+        let slot = &mut run.slots[at];
+        if let Some(uid) = slot.pod() {
+            self.detach(uid);
+            run.discarded.push(uid);
+        }
+        *slot = Slot::new(slot.part);
+    }
+
+    fn record(&mut self, job: &mut Job, elements: &ElementSet, ending: &Ending) {
+        if elements.is_empty() {
+            return;
+        }
+        let (Ending { reason, message, exit_code }, id) = (ending, job.id.map(|id| id.0));
+        let array = job.layout.is_array.then_some(&job.layout.array);
+        let index = array.zip(elements.iter().next()).map(|(array, first)| array.index(first));
+        tracing::info!(namespace = %job.namespace, job = job.name, id, index, %reason, exit_code, detail = message, "concluded");
+        self.metrics.finished.with_label_values(&[self.queue_label(job), reason.into()]).inc_by(elements.len().into());
+        job.results.set(elements, ending.outcome());
+        job.last_words.clone_from(message);
+        job.publication.has_news = true;
+    }
+
+    /// Only a queue that exists has series of its own.
+    pub(super) fn queue_label<'a>(&self, job: &'a Job) -> &'a str {
+        job.queue.as_ref().filter(|queue| self.queues.contains(queue)).map_or("", |queue| queue.as_str())
+    }
+}

@@ -1,0 +1,204 @@
+//! Working out, from a job's templates, what its pods would need if they were made now.
+
+use std::{sync::Arc, time::Duration};
+
+use super::Job;
+use crate::{
+    api::{
+        keys::{JOB_LABEL, MASTER_ROLE, QUEUE_LABEL, ROLE_LABEL},
+        object::Invalid,
+        pod::{Draft, Ending, Needs},
+    },
+    model::{
+        queue::{Excess, Queue},
+        reason::Reason,
+        task::{Demand, Part, Role, Uid},
+        wait::Wait,
+    },
+    operator::controller::{
+        Controller, Subject,
+        admission::{Applicant, Ticket},
+    },
+};
+
+/// A template, ready to be made into pods.
+pub struct Plan {
+    /// The first of the parts that it serves.
+    pub part: Part,
+    /// JSON.
+    pub pod: String,
+    pub run_limit: Option<Duration>,
+    pub ticket: Ticket,
+    /// Stands in until a dry run has told what the pod becomes, so that the job keeps its turn meanwhile.
+    predicted: Needs,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Offer {
+    /// For each of the job's plans.
+    pub pods: Vec<Sized>,
+    /// Whether recent dry runs vouch for it.
+    pub confirmed: bool,
+}
+
+/// What one pod asks for.
+#[derive(Clone, PartialEq)]
+pub struct Sized {
+    pub demand: Demand,
+    /// Set while it has claims that must be bound on its host before it goes there.
+    pub unbound_claims: Option<Box<Needs>>,
+    /// It has to exist before it can be placed: for its gates to be lifted, or its ephemeral volumes to be claimed.
+    pub exists_first: bool,
+}
+
+enum Refusal {
+    Wait(Wait),
+    Reject(String),
+}
+
+impl From<Wait> for Refusal {
+    fn from(wait: Wait) -> Self {
+        Self::Wait(wait)
+    }
+}
+
+impl From<Invalid> for Refusal {
+    fn from(invalid: Invalid) -> Self {
+        Self::Reject(invalid.to_string())
+    }
+}
+
+impl Job {
+    pub(super) fn plan(&self, part: Part) -> Option<&Plan> {
+        self.plans.get(self.layout.template_of(part))
+    }
+
+    pub(super) fn sized(&self, part: Part) -> Option<Result<&Sized, &Wait>> {
+        self.offer.as_ref()?.as_ref().map(|offer| offer.pods.get(self.layout.template_of(part))).transpose()
+    }
+
+    pub(super) fn is_exclusive(&self) -> bool {
+        self.stated(|spec| spec.exclusive) == Some(true)
+    }
+
+    /// Has its pods tried apart from others of their shape.
+    pub fn single_out(&mut self) {
+        self.singled_out = true;
+        self.forget_plans();
+    }
+
+    pub fn is_singled_out(&self) -> bool {
+        self.singled_out
+    }
+}
+
+impl Controller {
+    pub(super) fn renew_offer(&mut self, job: &mut Job) {
+        let forming = |element| job.runs.get(&element).is_some_and(|run| run.is_forming());
+        let wanted = !job.idle.is_empty() || job.sets.forming.iter().chain(job.dirty_runs.iter()).any(forming);
+        let offer = match wanted.then(|| self.offer(job)) {
+            Some(Ok(offer)) => Some(Ok(offer)),
+            Some(Err(Refusal::Wait(wait))) => Some(Err(wait)),
+            Some(Err(Refusal::Reject(problem))) => {
+                self.reject_rest(job, problem);
+                None
+            }
+            None => None,
+        };
+        if offer.is_none() {
+            job.plans = Vec::new();
+        }
+        if offer != job.offer {
+            job.offer = offer;
+            job.dirty_runs.add(&job.sets.forming);
+        }
+    }
+
+    /// Ends whatever a job has yet to place.
+    pub fn reject(&mut self, uid: Uid, problem: String) {
+        if let Some(mut job) = self.jobs.remove(&uid) {
+            self.reject_rest(&mut job, problem);
+            self.jobs.insert(uid, job);
+        }
+    }
+
+    fn reject_rest(&mut self, job: &mut Job, problem: String) {
+        let mut rest = job.idle.clone();
+        job.runs.values().filter(|run| run.is_forming()).for_each(|run| rest.insert(run.id.element));
+        self.end_elements(job, &rest, &Ending::new(Reason::Rejected, problem));
+    }
+
+    fn offer(&mut self, job: &mut Job) -> Result<Offer, Refusal> {
+        let spec = job.spec.as_ref().map_err(Clone::clone)?;
+        let queue = self.queues.resolve(spec.queue.as_ref().or(job.queue.as_ref()))?;
+        // Only a new job is rejected. Once it is accepted, a slip in an edit, its own or its queue's, makes it wait.
+        let new = job.queue.is_none();
+        let refuse = |wait: Wait| if new { Refusal::Reject(wait.to_string()) } else { Refusal::Wait(wait) };
+        if job.queue.as_ref() != Some(&queue.name) {
+            job.queue.get_or_insert_with(|| queue.name.clone());
+            if !queue.open {
+                return Err(refuse(Wait::QueueClosed(queue.name.clone())));
+            }
+            job.queue = Some(queue.name.clone());
+        }
+        if let Some(problem) = job.dependence.as_ref().and_then(|dependence| dependence.problem()) {
+            return Err(refuse(problem));
+        }
+        if job.plans.is_empty() {
+            queue.check_tasks(job.layout.tasks).map_err(|excess| refuse(excess.into()))?;
+            let plan = |part| self.plan(job, part, &queue)?.map_err(|excess| refuse(excess.into()));
+            job.plans = job.layout.templates().map(plan).collect::<Result<_, _>>()?;
+        }
+        self.policies.check()?;
+
+        let mut offer = Offer { pods: Vec::new(), confirmed: true };
+        // A master's demand holds the shape of its workers.
+        for plan in job.plans.iter().rev() {
+            let (admitted, confirmed) =
+                self.consult_admission(&plan.ticket, Applicant { job: job.uid, part: plan.part })?;
+            let needs = admitted.as_ref().map_or(&plan.predicted, |admitted| &admitted.needs);
+            let mut sized = self.size(job, plan.part, Subject::Job(job.uid), needs)?;
+            // Jobs that differ in nothing else then share their place in the scheduler.
+            if self.job_label_matters || needs.shape.constraints.selects_on(JOB_LABEL) {
+                let identity = Arc::make_mut(&mut Arc::make_mut(&mut sized.demand.shape).identity);
+                identity.labels.insert(JOB_LABEL.into(), job.name.clone());
+            }
+            if let Role::Master { worker } = &mut sized.demand.role {
+                *worker = offer.pods.first().map(|worker| worker.demand.shape.clone());
+            }
+            offer.pods.insert(0, sized);
+            offer.confirmed &= confirmed;
+        }
+        Ok(offer)
+    }
+
+    fn plan(&mut self, job: &Job, part: Part, queue: &Queue) -> Result<Result<Plan, Excess>, Invalid> {
+        let spec = job.spec.as_ref().map_err(Clone::clone)?;
+        let field = if part == Part::Master { "spec.master.template" } else { "spec.template" };
+        let mut draft = Draft::new(field, spec.template(part).ok_or_else(|| Invalid::new(field, "is missing"))?)?;
+        draft.label(QUEUE_LABEL, queue.name.as_str());
+        if part == Part::Master {
+            draft.label(ROLE_LABEL, MASTER_ROLE);
+        }
+        let within_limits = draft.apply_defaults(self.namespaces.defaults(&job.namespace), queue);
+        Ok(within_limits.and_then(|()| queue.run_limit_for(spec.run_limit.map(|limit| limit.0))).map(|run_limit| {
+            let predicted = draft.needs(&job.namespace);
+            // The API server writes a pod's own labels into its matchLabelKeys.
+            let own = job.singled_out || predicted.shape.constraints.has_pod_rules();
+            let pod = draft.to_json();
+            let ticket = self.admissions.ticket(draft, &job.namespace, queue, own.then_some(job.uid));
+            Plan { part, pod, run_limit, ticket, predicted }
+        }))
+    }
+
+    pub(super) fn size(&mut self, job: &Job, part: Part, subject: Subject, needs: &Needs) -> Result<Sized, Wait> {
+        let queue = job.queue.clone().ok_or(Wait::NoDefaultQueue)?;
+        let resolved = self.resolve_volumes(subject, &job.namespace, needs)?;
+        let role = if part == Part::Master { Role::Master { worker: None } } else { Role::Task };
+        Ok(Sized {
+            demand: Demand { exclusive: job.is_exclusive(), ..Demand::new(queue, resolved.shape, role) },
+            unbound_claims: resolved.unbound.then(|| Box::new(needs.clone())),
+            exists_first: needs.gate.is_some() || needs.has_ephemeral_volumes,
+        })
+    }
+}

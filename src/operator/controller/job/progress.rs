@@ -1,0 +1,174 @@
+//! Following a run's pods: starting, getting stuck, being turned away, and ending.
+
+use std::time::Duration;
+
+use super::{
+    Job,
+    run::{Run, Slot, TurnedAway},
+};
+use crate::{
+    api::pod::Ending,
+    model::{elements::ElementSet, reason::Reason, results::Outcome, task::Part, time::Hms},
+    operator::{
+        controller::{Controller, Subject},
+        timers::backoff,
+    },
+};
+
+impl Controller {
+    pub(super) fn follow_pods(&mut self, job: &mut Job, run: &mut Run) {
+        self.observe_pods(job, run);
+        if run.ended {
+            return complete_result(job, run);
+        }
+        for at in 0..run.slots.len() {
+            let Some(pod) = run.slots[at].pod().and_then(|uid| self.pods.get(&uid)) else { continue };
+            match pod.facts.progress.turned_away.clone().filter(|_| !run.slots[at].ran) {
+                Some(cause) => self.place_again(job, run, at, &cause),
+                None => {
+                    self.notice_lost_host(job, run, at);
+                    self.watch_start(job, run, at);
+                }
+            }
+        }
+        let leads = run.slots.iter().take(if job.layout.has_master { 1 } else { usize::MAX });
+        if !run.false_starts.is_empty() && leads.clone().all(|slot| slot.ran) {
+            for (host, ending) in std::mem::take(&mut run.false_starts) {
+                self.blame(&host, &ending);
+            }
+        }
+        match decisive(leads).filter(|_| !run.ended) {
+            Some((slot, ending)) => {
+                let ending = of_task(job, slot.part, ending.clone());
+                match slot.host.clone().filter(|_| slot.start_failed) {
+                    Some(host) => self.try_elsewhere(job, run, host, ending),
+                    None => self.conclude(job, run, ending),
+                }
+            }
+            None => self.enforce_run_limit(job, run),
+        }
+        self.pass_on_suspension(job, run);
+    }
+
+    fn observe_pods(&mut self, job: &mut Job, run: &mut Run) {
+        for slot in &mut run.slots {
+            let Some(pod) = slot.pod().and_then(|uid| self.pods.get(&uid)) else { continue };
+            let (ran_before, started) = (slot.ran, pod.started);
+            slot.observe(pod);
+            run.started = run.started.or(started);
+            if let Some(host) = slot.host.as_ref().filter(|_| slot.ran && !ran_before) {
+                self.vouch_for(host);
+            }
+        }
+        if let (None, Some(started)) = (job.started, run.started) {
+            job.started = Some(started);
+            let waited = started.since(job.pending.since).as_secs_f64();
+            self.metrics.wait_seconds.with_label_values(&[self.queue_label(job)]).observe(waited);
+        }
+    }
+
+    fn place_again(&mut self, job: &Job, run: &mut Run, at: usize, cause: &str) {
+        let host = run.slots[at].host.as_ref();
+        tracing::info!(namespace = %job.namespace, job = job.name, host = host.map(|host| host.as_str()), cause, "turned away");
+        host.into_iter().for_each(|host| self.scheduler.distrust(host, self.now));
+        let before = run.turned_away.as_ref().map_or(0, |earlier| earlier.times);
+        // Once is a race with another scheduler. More often is something that trying at once would not cure.
+        let pause =
+            if before == 0 { Duration::ZERO } else { backoff(before, Duration::from_secs(1), Duration::from_secs(60)) };
+        self.discard_pod(run, at);
+        run.turned_away = Some(TurnedAway { cause: cause.into(), times: before + 1, retry: self.now + pause });
+    }
+
+    /// A host may come back with its pods still running, so one that is not to run again is waited for for as long as
+    /// Kubernetes keeps its pod.
+    fn notice_lost_host(&mut self, job: &Job, run: &mut Run, at: usize) {
+        let slot = &run.slots[at];
+        let Some(pod) = slot.pod().and_then(|uid| self.pods.get(&uid)).filter(|_| slot.ending.is_none()) else {
+            return;
+        };
+        let Some(host) = pod.facts.host.as_ref().filter(|_| pod.stranded) else { return };
+        let ending = Ending::new(Reason::HostLost, format!("its host, {host}, stopped reporting"));
+        if pod.facts.deleting || self.may_retry(job, run, &ending) {
+            run.slots[at].ending = Some(ending);
+        }
+    }
+
+    /// Notes why a pod cannot start, and gives up on it if that lasts.
+    fn watch_start(&mut self, job: &mut Job, run: &mut Run, at: usize) {
+        let slot = &mut run.slots[at];
+        let cause = slot.pod().and_then(|uid| self.start_trouble(uid, Subject::Run(run.id)));
+        // The first cause is kept: kubelets alternate between an error and its back-off.
+        slot.stuck = cause.map(|cause| slot.stuck.take().unwrap_or((cause, self.now)));
+        let Some((cause, since)) = slot.stuck.clone().filter(|_| !run.ended) else { return };
+        let timeout = self.settings.start_timeout;
+        if self.now.since(since) < timeout {
+            return self.timers.set(Subject::Run(run.id), since + timeout);
+        }
+        let message = format!("its pod could not start for {}; edit the job to queue it again. {cause}", Hms(timeout));
+        let ending = Ending::new(Reason::CannotStart, message);
+        let is_worker = job.layout.has_master && at > 0;
+        match slot.host.clone().filter(|_| !is_worker && may_be_the_hosts_fault(&cause)) {
+            Some(host) => self.try_elsewhere(job, run, host, ending),
+            None => self.hold(job, run, ending),
+        }
+    }
+
+    fn enforce_run_limit(&mut self, job: &mut Job, run: &mut Run) {
+        let lead = run.pods().filter_map(|uid| self.pods.get(&uid)).find(|pod| !pod.facts.progress.over);
+        let Some((limit, end)) = lead.zip(run.started).and_then(|(pod, started)| pod.run_limit_from(started)) else {
+            return;
+        };
+        if self.now < end {
+            self.timers.set(Subject::Run(run.id), end);
+        } else if !run.ended {
+            let message = format!("it reached its run limit of {}", Hms(limit));
+            self.end_run(job, run, &Ending::new(Reason::RunLimit, message));
+        }
+    }
+
+    /// Freezes all of a run or none of it.
+    fn pass_on_suspension(&mut self, job: &Job, run: &mut Run) {
+        let refusal = self.live_pods(run.pods()).find_map(|pod| self.check_freezable(pod).err());
+        run.cannot_suspend = refusal.filter(|_| job.is_suspended()).map(|refusal| refusal.to_string());
+        let wanted = job.is_suspended() && run.cannot_suspend.is_none();
+        for uid in run.pods() {
+            if let Some(pod) = self.pods.get_mut(&uid).filter(|pod| pod.suspension.by_user != wanted) {
+                pod.suspension.by_user = wanted;
+                self.dirty_pods.insert(uid);
+            }
+        }
+    }
+}
+
+/// The slot whose ending is its run's: the first to fail, or else the first of all once each has ended.
+fn decisive<'a>(mut slots: impl Iterator<Item = &'a Slot> + Clone) -> Option<(&'a Slot, &'a Ending)> {
+    let mut ended = slots.clone().filter_map(|slot| Some((slot, slot.ending.as_ref()?)));
+    // A task's own error may only be the result of losing another.
+    let failures = ended.clone().filter(|(_, ending)| ending.reason != Reason::Completed);
+    let failure = failures.min_by_key(|(slot, ending)| ending.reason == Reason::Error && !slot.start_failed);
+    failure.or_else(|| ended.next().filter(|_| slots.all(|slot| slot.ending.is_some())))
+}
+
+fn of_task(job: &Job, part: Part, ending: Ending) -> Ending {
+    match (part, &ending.message) {
+        (Part::Rank(rank), Some(message)) if job.layout.is_gang() => {
+            Ending { message: Some(format!("task {rank}: {message}")), ..ending }
+        }
+        _ => ending,
+    }
+}
+
+/// A run that the operator ended gets its exit code only when its pod has stopped.
+fn complete_result(job: &mut Job, run: &Run) {
+    let exit_code = run.slots.first().and_then(|lead| lead.ending.as_ref()?.exit_code);
+    let lacking = job.results.of(run.id.element).filter(|outcome| outcome.exit_code.is_none() && exit_code.is_some());
+    if let Some(outcome) = lacking {
+        job.results.set(&ElementSet::from_iter([run.id.element]), Outcome { exit_code, ..outcome });
+    }
+}
+
+/// A missing image, Secret or ConfigMap would be missing on every host.
+fn may_be_the_hosts_fault(cause: &str) -> bool {
+    let kinds = ["FailedCreatePodSandBox", "FailedMount", "CreateContainerError", "RunContainerError"];
+    kinds.iter().any(|kind| cause.starts_with(kind)) && !cause.ends_with("\" not found")
+}

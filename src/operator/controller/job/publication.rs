@@ -1,0 +1,183 @@
+//! Storing a job's status. Nothing is done to a pod that would lose what it shows until the status holds that.
+
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::{Job, run::Run};
+use crate::{
+    api::{batch_job::BatchJob, job_status::BatchJobStatus},
+    model::{
+        reason::Reason,
+        task::{RunId, Uid},
+        time::Time,
+    },
+    operator::{
+        client::Path,
+        controller::{
+            Controller, Subject,
+            chores::{Chore, Request, request},
+            disposal::Fate,
+            tally::Standing,
+        },
+        outbox::Lane,
+    },
+};
+
+/// An array's status changes all the time, and can be large. After each write comes this pause, and more for its size.
+const ARRAY_PAUSE: Duration = Duration::from_millis(100);
+const ARRAY_PAUSE_PER_BYTE: Duration = Duration::from_micros(10);
+
+/// Counts the times that a job may have changed. Its status is worked out only when a write's turn comes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Revision(u64);
+
+#[derive(Default)]
+pub struct Publication {
+    /// What the API server has, if that is known.
+    stored: Option<Box<BatchJobStatus>>,
+    revision: Revision,
+    stored_revision: Revision,
+    /// Something waits for this one to be stored.
+    awaited: Revision,
+    /// No pod is created until this one is stored.
+    before_dispatch: Revision,
+    not_before: Time,
+    /// What is to become of pods, each once a revision is stored.
+    fates: IndexMap<Uid, (Fate, Revision)>,
+    /// Something has changed that its dependents can see.
+    pub has_news: bool,
+    /// Its deletion has been asked for.
+    pub expired: bool,
+    pub counted: Option<Standing>,
+}
+
+impl Publication {
+    pub fn stored(status: BatchJobStatus) -> Self {
+        Self { stored: Some(Box::new(status)), has_news: true, ..Self::default() }
+    }
+
+    pub fn touch(&mut self) {
+        self.revision.0 += 1;
+    }
+
+    pub fn store_promptly(&mut self) {
+        self.touch();
+        self.awaited = self.revision;
+    }
+
+    pub fn store_before_dispatch(&mut self) {
+        self.store_promptly();
+        self.before_dispatch = self.revision;
+    }
+
+    pub fn is_awaited(&self) -> bool {
+        self.stored_revision < self.awaited
+    }
+
+    pub fn allows_dispatch(&self) -> bool {
+        self.stored_revision >= self.before_dispatch
+    }
+}
+
+impl Controller {
+    pub fn publish_job(&mut self, uid: Uid) {
+        let Some(mut job) = self.jobs.remove(&uid) else { return };
+        if !job.deleted {
+            self.publish(&mut job);
+        }
+        self.jobs.insert(uid, job);
+        self.review_expiry(uid);
+    }
+
+    fn publish(&mut self, job: &mut Job) {
+        if job.is_finished() && job.ended.is_none() {
+            job.close(self.now);
+        }
+        let (phase, reason) = (job.phase(), job.reason().map(|(reason, _)| reason));
+        let overdue = self.time_wait(job, reason);
+        self.tally
+            .shift(&mut job.publication.counted, Some(Standing { queue: job.queue.clone(), phase, reason, overdue }));
+        self.summaries_outdated = true;
+
+        let publication = &job.publication;
+        if self.now < publication.not_before {
+            self.timers.set(Subject::Job(job.uid), publication.not_before);
+        } else {
+            let lane = if publication.is_awaited() { Lane::Prompt } else { Lane::Routine };
+            self.ask_for(Chore::JobStatus(job.uid), lane);
+        }
+    }
+
+    pub fn write_job_status(&mut self, uid: Uid) -> Option<Request> {
+        let job = self.jobs.get_mut(&uid).filter(|job| !job.deleted)?;
+        let (status, revision) = (Box::new(job.status()), job.publication.revision);
+        if job.publication.stored.as_ref() == Some(&status) {
+            self.on_stored(uid, status, revision);
+            return None;
+        }
+        if let Some(array) = &status.array {
+            let bytes: usize = array.results.iter().map(|results| results.elements.len()).sum();
+            job.publication.not_before = self.now + ARRAY_PAUSE + ARRAY_PAUSE_PER_BYTE * bytes as u32;
+        }
+        job.publication.stored = None;
+        let (client, path) = (self.client.clone(), Path::of::<BatchJob>(Some(job.namespace.as_str()), &job.name));
+        let body = json!(status);
+        request(async move { client.set_status(&path, uid, body).await }, move |controller, ()| {
+            controller.on_stored(uid, status, revision);
+        })
+    }
+
+    /// It may be called between two rounds, so it sets timers rather than marks.
+    fn on_stored(&mut self, uid: Uid, status: Box<BatchJobStatus>, revision: Revision) {
+        let Some(job) = self.jobs.get_mut(&uid) else { return };
+        let (publication, now) = (&mut job.publication, self.now);
+        let held_dispatch = !publication.allows_dispatch();
+        (publication.stored, publication.stored_revision) = (Some(status), revision);
+        for (pod, (fate, _)) in publication.fates.extract_if(.., |_, (_, decided)| *decided <= revision) {
+            self.pods.entry(pod).and_modify(|pod| pod.disposal.fate = fate);
+            self.timers.set(Subject::Pod(pod), now);
+        }
+        for element in job.sets.forming.iter().take_while(|_| held_dispatch) {
+            self.timers.set(Subject::Run(RunId { job: uid, element }), now);
+        }
+        if std::mem::take(&mut publication.has_news) {
+            self.tell_dependents(uid);
+        }
+    }
+
+    pub(super) fn decide_fates(&mut self, job: &mut Job, run: &Run) {
+        let attached = run.slots.iter().enumerate().filter_map(|(at, slot)| {
+            let pod = self.pods.get(&slot.pod()?)?;
+            let fate = match (pod.facts.progress.over, run.ended) {
+                // An array's status has no place for the result of one task.
+                (true, false) if job.layout.is_array => Fate::Keep,
+                (true, _) => Fate::Release,
+                (false, true) if !slot.ran || (job.layout.has_master && at > 0) => Fate::Delete,
+                (false, ended) if ended || slot.ending.is_some() => Fate::Stop,
+                (false, _) => Fate::Keep,
+            };
+            Some((pod.facts.uid, fate))
+        });
+        let publication = &mut job.publication;
+        for (uid, fate) in attached.chain(run.discarded.iter().map(|uid| (*uid, Fate::Delete))) {
+            let due = publication.fates.get(&uid).map(|(due, _)| *due);
+            if due.or_else(|| Some(self.pods.get(&uid)?.disposal.fate)).is_some_and(|known| known != fate) {
+                publication.store_promptly();
+                publication.fates.insert(uid, (fate, publication.revision));
+            }
+        }
+    }
+}
+
+impl Job {
+    fn close(&mut self, now: Time) {
+        (self.ended, self.hold) = (Some(now), None);
+        self.publication.store_promptly();
+        if self.layout.is_array && self.results.count(|outcome| outcome.reason == Reason::Rejected) == 0 {
+            let (failed, size) = (self.results.count(|outcome| !outcome.succeeded()), self.layout.array.size());
+            self.last_words = (failed > 0).then(|| format!("{failed} of its {size} elements did not complete"));
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! The pods of one element, from its placement until they are gone.
+
+use std::sync::Arc;
+
+use crate::{
+    api::{job_layout::Layout, pod::Ending},
+    model::{
+        elements::{Element, ElementSet},
+        names::HostName,
+        reason::Reason,
+        task::{Demand, Part, RequestId, RunId, TaskId, Uid},
+        time::Time,
+        wait::Wait,
+    },
+    operator::controller::pods::PodEntry,
+};
+
+pub struct Run {
+    pub id: RunId,
+    /// One for each of its pods, in order.
+    pub slots: Vec<Slot>,
+    /// Pods that must be gone before their names can be used again.
+    pub discarded: Vec<Uid>,
+    pub started: Option<Time>,
+    /// Its element has a result.
+    pub ended: bool,
+    /// What it has asked of the scheduler, for slots that have no host.
+    pub request: Option<RequestId>,
+    pub wait: Option<Wait>,
+    pub turned_away: Option<TurnedAway>,
+    /// Where earlier attempts failed to start, and how.
+    pub false_starts: Vec<(HostName, Ending)>,
+    /// Since when some of its gang have had hosts, and others none.
+    pub broken_since: Option<Time>,
+    /// Why it is not frozen, though its user wants that.
+    pub cannot_suspend: Option<String>,
+    /// Why it is not simply running.
+    pub hindrance: Option<(Reason, String)>,
+}
+
+pub struct Slot {
+    pub part: Part,
+    pub stage: Stage,
+    /// Where its room is booked.
+    pub host: Option<HostName>,
+    /// What that room was asked for with.
+    pub demand: Option<Demand>,
+    /// Its pod is on that host.
+    pub bound: bool,
+    pub ran: bool,
+    pub ending: Option<Ending>,
+    /// Its ending came before its command could begin.
+    pub start_failed: bool,
+    /// The kubelet's cause, and since when.
+    pub stuck: Option<(String, Time)>,
+}
+
+/// What is known of a slot's pod.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// It is certain that there is none.
+    Open,
+    /// A create has been sent. Only knowing its outcome frees the room.
+    Sent,
+    /// The watch has yet to show the pod. If the pod is not there at `check`, it is `certain`ly lost or was never made.
+    Expected {
+        certain: bool,
+        check: Time,
+    },
+    Attached(Uid),
+    Gone,
+}
+
+#[derive(Clone)]
+pub struct TurnedAway {
+    pub cause: Arc<str>,
+    pub times: u32,
+    pub retry: Time,
+}
+
+/// What a run counts as.
+#[derive(Clone, Copy, Default)]
+pub struct RunState {
+    /// Against its array's throttle.
+    pub active: bool,
+    /// It needs more hosts or pods.
+    pub forming: bool,
+    /// Each of its pods is on a host.
+    pub placed: bool,
+    /// A pod has started, and not all have stopped.
+    pub running: bool,
+    pub suspended: bool,
+    /// Its hindrance is more than a moment's wait.
+    pub troubled: bool,
+}
+
+/// The elements whose runs are in each [`RunState`], so that nothing need go through them all.
+#[derive(Default)]
+pub struct RunSets {
+    pub active: ElementSet,
+    pub forming: ElementSet,
+    pub placed: ElementSet,
+    pub running: ElementSet,
+    pub suspended: ElementSet,
+    pub troubled: ElementSet,
+}
+
+impl RunSets {
+    /// Returns whether the element has started or stopped running.
+    pub fn file(&mut self, element: Element, state: RunState) -> bool {
+        let was_running = self.running.contains(element);
+        let sets = [
+            (&mut self.active, state.active),
+            (&mut self.forming, state.forming),
+            (&mut self.placed, state.placed),
+            (&mut self.running, state.running),
+            (&mut self.suspended, state.suspended),
+            (&mut self.troubled, state.troubled),
+        ];
+        for (set, belongs) in sets {
+            if belongs { set.insert(element) } else { set.remove(element) }
+        }
+        was_running != state.running
+    }
+}
+
+impl Run {
+    pub fn new(id: RunId, layout: &Layout, ended: bool) -> Self {
+        Self {
+            id,
+            slots: layout.parts().map(Slot::new).collect(),
+            discarded: Vec::new(),
+            started: None,
+            ended,
+            request: None,
+            wait: None,
+            turned_away: None,
+            false_starts: Vec::new(),
+            broken_since: None,
+            cannot_suspend: None,
+            hindrance: None,
+        }
+    }
+
+    pub fn task(&self, part: Part) -> TaskId {
+        TaskId { run: self.id, part }
+    }
+
+    pub fn slot(&self, part: Part) -> Option<&Slot> {
+        self.position(part).map(|at| &self.slots[at])
+    }
+
+    pub fn slot_mut(&mut self, part: Part) -> Option<&mut Slot> {
+        self.position(part).map(|at| &mut self.slots[at])
+    }
+
+    pub fn pods(&self) -> impl Iterator<Item = Uid> {
+        self.slots.iter().filter_map(Slot::pod)
+    }
+
+    /// Whether any pod of this attempt may have been made.
+    pub fn is_committed(&self) -> bool {
+        self.slots.iter().any(|slot| slot.stage != Stage::Open)
+    }
+
+    /// Whether it has no pod and no room.
+    pub fn is_bare(&self) -> bool {
+        let is_empty = |slot: &Slot| match slot.stage {
+            Stage::Open => slot.host.is_none() && slot.demand.is_none(),
+            Stage::Gone => self.ended,
+            _ => false,
+        };
+        self.discarded.is_empty() && self.slots.iter().all(is_empty)
+    }
+
+    /// Whether it knows something that sets it apart from the idle elements.
+    pub fn has_past(&self) -> bool {
+        self.turned_away.is_some() || !self.false_starts.is_empty()
+    }
+
+    /// Whether it has pods to make or to place.
+    pub fn is_forming(&self) -> bool {
+        !self.ended && self.slots.iter().any(|slot| !slot.bound && slot.ending.is_none())
+    }
+
+    pub fn take(&mut self, part: Part, pod: &PodEntry) {
+        if pod.discarded {
+            self.discarded.push(pod.facts.uid);
+        }
+        let Some(slot) = self.slot_mut(part) else { return };
+        match slot.stage {
+            _ if !pod.discarded => (slot.stage, slot.demand) = (Stage::Attached(pod.facts.uid), None),
+            Stage::Expected { .. } => *slot = Slot::new(part),
+            _ => {}
+        }
+    }
+
+    pub fn lose(&mut self, part: Part, pod: &PodEntry) {
+        self.discarded.retain(|uid| *uid != pod.facts.uid);
+        let ended = self.ended;
+        let Some(slot) = self.slot_mut(part).filter(|slot| slot.pod() == Some(pod.facts.uid)) else { return };
+        slot.observe(pod);
+        if pod.facts.progress.turned_away.is_some() && !slot.ran && !ended {
+            *slot = Slot::new(part);
+        } else {
+            slot.stage = Stage::Gone;
+            slot.ending.get_or_insert_with(Ending::pod_deleted);
+        }
+    }
+
+    fn position(&self, part: Part) -> Option<usize> {
+        self.slots.binary_search_by_key(&part, |slot| slot.part).ok()
+    }
+}
+
+impl Slot {
+    pub fn new(part: Part) -> Self {
+        let (host, demand, bound, ran, ending, start_failed, stuck) = Default::default();
+        Self { part, stage: Stage::Open, host, demand, bound, ran, ending, start_failed, stuck }
+    }
+
+    pub fn pod(&self) -> Option<Uid> {
+        if let Stage::Attached(uid) = self.stage { Some(uid) } else { None }
+    }
+
+    /// Whether it is certain that a pod was made for it.
+    pub fn has_pod(&self) -> bool {
+        matches!(self.stage, Stage::Attached(_) | Stage::Gone | Stage::Expected { certain: true, .. })
+    }
+
+    /// Whether a pod may be on its way.
+    pub fn is_being_made(&self) -> bool {
+        matches!(self.stage, Stage::Sent | Stage::Expected { .. })
+    }
+
+    pub fn needs_host(&self) -> bool {
+        self.host.is_none() && self.ending.is_none()
+    }
+
+    /// Takes in what its pod shows.
+    pub fn observe(&mut self, pod: &PodEntry) {
+        let progress = &pod.facts.progress;
+        if pod.facts.host.is_some() {
+            (self.host, self.demand, self.bound) = (pod.facts.host.clone(), None, true);
+        }
+        self.ran |= progress.started_after.is_some();
+        if self.ending.is_none() && (self.ran || progress.turned_away.is_none()) {
+            self.start_failed = progress.start_failed;
+            self.ending = progress.ending.clone().map(|ending| match ending.reason {
+                Reason::Completed if pod.interrupted => Ending { exit_code: ending.exit_code, ..Ending::pod_deleted() },
+                _ => ending,
+            });
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Suspending pods in place. The operator labels a pod, and its node's agent freezes it.
+
+use std::{sync::Arc, time::Duration};
+
+use serde_json::json;
+
+use super::{
+    Controller, Subject,
+    chores::{Chore, Request, request},
+    disposal::Fate,
+    pods::PodEntry,
+};
+use crate::{
+    api::{
+        freezing::{SUSPENDED_LABEL, Suspender},
+        keys::PAUSES_ANNOTATION,
+        pod::PodFacts,
+    },
+    model::{
+        names::HostName,
+        task::{Activity, RunId, Uid},
+        time::Time,
+    },
+    operator::{outbox::Lane, timers::backoff},
+};
+
+/// How soon after labelling a pod its agent is asked again. The pauses then double.
+const FIRST_ENQUIRY: Duration = Duration::from_millis(50);
+
+#[derive(Default)]
+pub struct Suspension {
+    pub by_user: bool,
+    /// Why, and since when.
+    pub by_load: Option<(Arc<str>, Time)>,
+    /// The version of the pod that was last relabelled, which the watch may still show.
+    relabelled: Option<u64>,
+    /// How often the agent has been asked whether the pod is frozen yet.
+    enquiries: u32,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Unfreezable {
+    #[error("it goes on running: its liveness or startup probe would fail while it was frozen, and kill it")]
+    Probed,
+    #[error("it goes on running: no agent answers on {0}")]
+    NoAgent(HostName),
+    #[error("it goes on running: the agent on {0} may not freeze pods; set agent.suspend in the chart")]
+    NotAllowed(HostName),
+}
+
+impl Suspension {
+    pub fn stored(pod: &PodFacts) -> Self {
+        let Some(batch) = &pod.batch else { return Self::default() };
+        let by_load = batch.pauses.load.clone().map(|why| (why, batch.pauses.since().unwrap_or_default()));
+        Self { by_user: batch.suspender == Some(Suspender::User), by_load, ..Self::default() }
+    }
+}
+
+impl PodEntry {
+    fn suspender(&self) -> Option<Suspender> {
+        self.facts.batch.as_ref()?.suspender
+    }
+
+    /// Whether it has started, and nothing is ending it.
+    fn is_under_way(&self) -> bool {
+        let is_ending =
+            self.facts.deleting || self.discarded || matches!(self.disposal.fate, Fate::Stop | Fate::Delete);
+        self.facts.batch.is_some() && self.started.is_some() && !self.facts.progress.over && !is_ending
+    }
+}
+
+impl Controller {
+    pub(super) fn check_freezable(&self, pod: &PodEntry) -> Result<(), Unfreezable> {
+        if pod.facts.batch.as_ref().is_some_and(|batch| batch.probed) {
+            return Err(Unfreezable::Probed);
+        }
+        let Some(host) = &pod.facts.host else { return Ok(()) };
+        match self.nodes.get(host).and_then(|node| node.frozen.as_ref()) {
+            Some(agent) if agent.enabled => Ok(()),
+            Some(_) => Err(Unfreezable::NotAllowed(host.clone())),
+            // An agent that is being replaced leaves its pods frozen.
+            None if pod.suspender().is_some() => Ok(()),
+            None => Err(Unfreezable::NoAgent(host.clone())),
+        }
+    }
+
+    pub(super) fn wanted_suspender(&self, pod: &PodEntry) -> Option<Suspender> {
+        let Suspension { by_user, by_load, .. } = &pod.suspension;
+        let suspender = if *by_user { Suspender::User } else { by_load.as_ref().map(|_| Suspender::Load)? };
+        (pod.is_under_way() && self.check_freezable(pod).is_ok()).then_some(suspender)
+    }
+
+    pub(super) fn is_frozen(&self, pod: &PodEntry) -> bool {
+        let agent = pod.facts.host.as_ref().and_then(|host| self.nodes.get(host)?.frozen.as_ref());
+        pod.suspender().is_some() && agent.is_some_and(|agent| agent.pods.contains(&pod.facts.uid))
+    }
+
+    pub(super) fn activity(&self, pod: &PodEntry) -> Activity {
+        match (pod.started, &pod.suspension.by_load) {
+            _ if pod.facts.deleting => Activity::Leaving,
+            _ if pod.suspension.by_user || !pod.is_under_way() => Activity::Other,
+            (_, Some((_, since))) => Activity::SuspendedByLoad { since: *since },
+            (Some(since), None) if self.check_freezable(pod).is_ok() => Activity::Running { since },
+            _ => Activity::Other,
+        }
+    }
+
+    /// Suspends a run for load or, with no `why`, resumes it.
+    pub(super) fn set_load_suspension(&mut self, run: RunId, why: Option<Arc<str>>) {
+        tracing::info!(uid = %run.job.0, why = why.as_deref(), "{}", if why.is_some() { "suspending" } else { "resuming" });
+        let uids = self.jobs.get(&run.job).map_or(vec![run.job], |job| job.pods_of(run.element).collect());
+        for uid in uids {
+            self.pods.entry(uid).and_modify(|pod| pod.suspension.by_load = why.clone().map(|why| (why, self.now)));
+            self.dirty_pods.insert(uid);
+        }
+    }
+
+    pub(super) fn pursue_suspension(&mut self, pod: &mut PodEntry) {
+        let wanted = self.wanted_suspender(pod);
+        if wanted != pod.suspender() && !pod.facts.deleting && !pod.facts.progress.over {
+            self.ask_for(Chore::SuspendPod(pod.facts.uid), Lane::Prompt);
+        } else if let Some(host) = pod.facts.host.as_ref().filter(|_| wanted.is_some() && !self.is_frozen(pod)) {
+            self.scrapers.values().filter(|scraper| scraper.host == *host).for_each(|scraper| scraper.hurry());
+            pod.suspension.enquiries += 1;
+            let pause = backoff(pod.suspension.enquiries, FIRST_ENQUIRY, self.settings.load_interval);
+            return self.timers.set(Subject::Pod(pod.facts.uid), self.now + pause);
+        }
+        pod.suspension.enquiries = 0;
+    }
+
+    pub(super) fn write_suspension(&self, uid: Uid) -> Option<Request> {
+        let pod = self.pods.get(&uid).filter(|pod| pod.suspension.relabelled != Some(pod.version))?;
+        let wanted = Some(self.wanted_suspender(pod)).filter(|wanted| *wanted != pod.suspender())?;
+        let mut pauses = pod.facts.batch.as_ref()?.pauses.clone();
+        pauses.set(wanted.is_some(), self.now);
+        pauses.load = pod.suspension.by_load.as_ref().filter(|_| wanted.is_some()).map(|(why, _)| why.clone());
+        // The version keeps a pause from being counted twice, or lost.
+        let (client, path, version) = (self.client.clone(), pod.path(), pod.version);
+        let patch = json!({"metadata": {
+            "resourceVersion": version.to_string(),
+            "labels": {SUSPENDED_LABEL: wanted},
+            "annotations": {PAUSES_ANNOTATION: json!(pauses).to_string()},
+        }});
+        request(async move { client.patch(&path, &patch).await }, move |controller, ()| {
+            controller.pods.entry(uid).and_modify(|pod| pod.suspension.relabelled = Some(version));
+        })
+    }
+}
