@@ -31,7 +31,7 @@ operator:
   loadExpiry: 30s
   # How long a closed host's load must stay inside its thresholds before it reopens.
   reopenAfter: 30s
-  # How long a node may be not Ready before its jobs are requeued, if rerunnable, or end as HostLost.
+  # How long a node may be not Ready before its rerunnable jobs are requeued.
   hostLostAfter: 1m
   # No memory limit: use grows with the number of pods and jobs in the cluster.
   resources:

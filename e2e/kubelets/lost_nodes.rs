@@ -48,7 +48,9 @@ fn a_dead_nodes_rerunnable_job_finishes_elsewhere_and_its_other_job_ends_as_lost
     site.kubectl.run(&["cordon", spared]).output();
     wait::until_eq(&format!("the state of {spared}"), || site.cli.host(spared)["state"].take(), "closed_adm");
     site.kubectl.apply(small_job("sturdy", UNTIL_TOLD).spec(json!({"rerunnable": true})));
-    site.kubectl.apply(small_job("fragile", UNTIL_TOLD));
+    // A job that may not run twice waits for its node for as long as its pod tolerates, which is 300 s by default.
+    let impatient = json!({"key": "node.kubernetes.io/unreachable", "effect": "NoExecute", "tolerationSeconds": 1});
+    site.kubectl.apply(small_job("fragile", UNTIL_TOLD).pod_spec(json!({"tolerations": [impatient]})));
     let [sturdy, fragile] = ["sturdy", "fragile"].map(|job| site.until_running(job));
     assert_eq!([&sturdy["pods"][0]["host"], &fragile["pods"][0]["host"]], [doomed; 2]);
     site.kubectl.run(&["uncordon", spared]).output();
