@@ -237,6 +237,7 @@ spec:
         app.kubernetes.io/instance: "sluice"
     spec:
       serviceAccountName: sluice-agent
+      automountServiceAccountToken: true
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: false

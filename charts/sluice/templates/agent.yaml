@@ -1,15 +1,16 @@
 {{- define "sluice.agentClusterRules" }}
+{{- if .Values.agent.suspend }}
 - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
+{{- end }}
 {{- end }}
 
 {{- if .Values.agent.enabled }}
 {{- $values := .Values.agent }}
 {{- /* Root owns the cgroup files, so it needs no capability to write them. */}}
 {{- $agent := dict "root" . "component" "agent" "placement" $values "asRoot" $values.suspend }}
-{{- if $values.suspend }}
+{{- /* The account stays even without rights: an upgrade that drops serviceAccountName leaves its old alias set. */}}
 {{- include "sluice.account" (merge (dict "clusterRules" (include "sluice.agentClusterRules" .)) $agent) }}
 ---
-{{- end }}
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
@@ -32,11 +33,8 @@ spec:
         {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
-      {{- if $values.suspend }}
       serviceAccountName: sluice-agent
-      {{- else }}
-      automountServiceAccountToken: false
-      {{- end }}
+      automountServiceAccountToken: {{ $values.suspend }}
       {{- include "sluice.podSettings" $agent | nindent 6 }}
       containers:
         - {{ include "sluice.container" $agent | indent 10 | trim }}
