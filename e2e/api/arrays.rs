@@ -94,7 +94,7 @@ fn elements_know_their_index_report_compactly_and_are_killed_or_requeued_alone()
     let again = cluster.await_successor(&first);
     cluster.await_elements("parts", [1, 5]).iter().for_each(|pod| cluster.kubelet.finish(pod, 0));
     let status = cluster.await_job("parts", json!({"phase": "Exited", "lastAction": 2, "array": {"done": 3}}));
-    assert_eq!(results(&status), ["1-5:2 Completed", "2,4 Killed"]);
+    assert_eq!(results(&status), ["1-5:2 Completed", "2 Killed", "4 Killed"], "only one of them has an exit code");
     let jobs = cluster.cli.run(&["jobs"]).output();
     assert_mentions(row(&jobs, "parts"), &["3 done", "2 exited"]);
 

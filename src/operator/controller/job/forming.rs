@@ -66,8 +66,15 @@ impl Controller {
             if at == 0 && !run.is_committed() {
                 self.check_quota(job, &sized.demand)?;
             }
+            let has_changed =
+                run.slots[at].demand.replace(sized.demand.clone()).is_some_and(|asked| asked != sized.demand);
+            if has_changed && !run.has_past() && !run.is_committed() {
+                // It goes back among the idle elements.
+                self.withdraw(run);
+                return Ok(());
+            }
             let (task, slot) = (run.task(run.slots[at].part), &mut run.slots[at]);
-            if slot.demand.replace(sized.demand.clone()).is_some_and(|asked| asked != sized.demand) {
+            if has_changed {
                 self.unbook(task, slot);
             }
             match (&slot.host, &sized.unbound_claims) {
