@@ -104,3 +104,16 @@ fn without_the_privilege_suspending_is_refused_and_the_job_runs_on() {
         site.until_job(job, "Suspended", "SuspendedByUser");
     }
 }
+
+#[test]
+fn agents_that_are_removed_thaw_their_jobs_which_then_say_so() {
+    let site = Site::new();
+    site.kubectl.apply(small_job("counter", COUNT));
+    suspend(&site, "counter");
+    let stopped_at = count_of(&site, "counter");
+
+    release::install(&["agent.enabled=false"]);
+    let status = site.until_job("counter", "Running", "CannotSuspend");
+    assert_mentions(status["message"].as_str().unwrap(), &["no agent"]);
+    until_counted_past(&site, "counter", stopped_at + 10);
+}

@@ -78,8 +78,8 @@ impl Controller {
         match self.nodes.get(host).and_then(|node| node.frozen.as_ref()) {
             Some(agent) if agent.enabled => Ok(()),
             Some(_) => Err(Unfreezable::NotAllowed(host.clone())),
-            // An agent that is being replaced leaves its pods frozen.
-            None if pod.suspender().is_some() => Ok(()),
+            // An agent that has yet to answer keeps its pods frozen, but one that left has thawed them.
+            None if pod.suspender().is_some() && self.scrapers.values().any(|agent| agent.host == *host) => Ok(()),
             None => Err(Unfreezable::NoAgent(host.clone())),
         }
     }
