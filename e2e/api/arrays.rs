@@ -53,6 +53,11 @@ fn an_array_of_a_hundred_thousand_is_one_small_object_and_keeps_to_its_throttle_
     cluster.live_pods().iter().for_each(|pod| cluster.kubelet.confirm_stop(pod));
     cluster.await_job("sweep", json!({"phase": "Exited", "array": {"done": done, "exited": 100_000 - done}}));
     assert_eq!(cluster.proxy.requests_since(killed, Traffic::Create("pods")), []);
+
+    cluster.cli.run(&["requeue", "sweep[1001-100000]"]).output();
+    cluster.await_pods("sweep", THROTTLE);
+    let status = cluster.await_job("sweep", json!({"array": {"pending": 99_000}}));
+    assert!(status["array"]["attempts"].as_array().is_none_or(Vec::is_empty), "they never had a pod: {status}");
 }
 
 #[test]

@@ -234,4 +234,50 @@ fn other_peoples_pods_form_a_gang_by_label() {
 
     cluster.api.create(member("vague", "vague", "several"));
     assert_mentions(cluster.await_unscheduled("vague", "GangIncomplete"), &["gang-size"]);
+
+    // Pods may join and leave gangs while they wait.
+    let relabel = |name, gang: Option<&str>| {
+        let labels = json!({"sluice.dev/gang": gang, "sluice.dev/gang-size": gang.and(Some("2"))});
+        cluster.api.patch(Kind::Pod, name, json!({"metadata": {"labels": labels}}));
+    };
+    cluster.api.create(pod("joiner").cpu("1"));
+    cluster.api.create(member("leaver", "pair", "2"));
+    cluster.api.create(member("stayer", "pair", "2"));
+    ["joiner", "leaver"].into_iter().for_each(|name| drop(cluster.await_unscheduled(name, "HostsFull")));
+    relabel("joiner", Some("other"));
+    relabel("leaver", None);
+    ["joiner", "stayer"].into_iter().for_each(|name| drop(cluster.await_unscheduled(name, "GangIncomplete")));
+    cluster.add_node("node-3", 4);
+    cluster.await_bound("leaver");
+    assert!(cluster.api.get(Kind::Pod, "joiner")["spec"]["nodeName"].is_null());
+}
+
+#[test]
+fn a_gang_waits_for_its_service_and_repeats_no_task_unless_it_is_rerunnable() {
+    let cluster = Cluster::start();
+    for node in ["node-1", "node-2", "node-3"] {
+        cluster.add_node(node, 1);
+    }
+    cluster.kubectl.run(&["create", "quota", "none", "--hard=services=0"]).output();
+    cluster.kubectl.until("quota/none", "is in force", |quota| quota["status"]["hard"]["services"] == "0");
+    let _operator = cluster.start_operator(&[]);
+
+    cluster.api.create(gang("once", 2));
+    assert_mentions(cluster.await_waiting("once", "PodRefused"), &["services"]);
+    cluster.api.create(job("bystander"));
+    cluster.complete("bystander");
+    cluster.kubectl.run(&["delete", "quota", "none"]).output();
+
+    let half_start = |name| {
+        let pods = cluster.await_pods(name, 2);
+        cluster.kubelet.start(&pods[0]);
+        cluster.await_job(name, json!({"phase": "Running"}));
+        cluster.kubelet.fail_at_start(&pods[1], "no such directory");
+        cluster.kubelet.confirm_stop(&pods[0]);
+        pods
+    };
+    half_start("once");
+    assert_mentions(text(&cluster.await_exited("once", "Error")["message"]), &["task 1", "no such directory"]);
+    cluster.api.create(gang("again", 2).spec(json!({"rerunnable": true})));
+    cluster.await_successor(&half_start("again")[0]);
 }

@@ -33,7 +33,7 @@ struct Gang {
 
 impl GuestGangs {
     /// Notes a change to a pod, which is now in `gang` or in none.
-    pub fn file(&mut self, pod: &mut PodEntry, gang: Option<GangName>) {
+    fn file(&mut self, pod: &mut PodEntry, gang: Option<GangName>) {
         if let Some(name) = std::mem::replace(&mut pod.gang, gang.clone()) {
             self.by_name.entry(name.clone()).or_default().members.remove(&pod.facts.uid);
             self.dirty.insert(name);
@@ -50,6 +50,19 @@ impl GuestGangs {
 }
 
 impl Controller {
+    pub(super) fn set_gang(&mut self, pod: &mut PodEntry, gang: Option<GangName>) {
+        if pod.gang != gang {
+            // A gang's request goes by the id of its first pod, as that pod's own would.
+            let own = RequestId::Task(TaskId::lone(pod.facts.uid));
+            self.scheduler.withdraw(own);
+            let former = pod.gang.as_ref().and_then(|name| self.guest_gangs.by_name.get_mut(name));
+            if let Some(former) = former.filter(|former| former.request == Some(own)) {
+                (former.request, former.wait) = (None, None);
+            }
+        }
+        self.guest_gangs.file(pod, gang);
+    }
+
     pub(super) fn reconcile_gang(&mut self, name: &GangName) {
         let Some(mut gang) = self.guest_gangs.by_name.remove(name) else { return };
         let members = || gang.members.iter().filter_map(|uid| self.pods.get(uid));

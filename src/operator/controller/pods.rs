@@ -139,7 +139,7 @@ impl Controller {
         self.scheduler.withdraw(RequestId::Task(TaskId::lone(uid)));
         self.scheduler.release(pod.task_id());
         self.tally.shift(&mut pod.counted, None);
-        self.guest_gangs.file(&mut pod, None);
+        self.set_gang(&mut pod, None);
         self.forget_agent(uid);
         self.timers.cancel(&Subject::Pod(uid));
         self.claim_users.forget(&Subject::Pod(uid));
@@ -249,7 +249,7 @@ impl Controller {
         let is_member = !pod.facts.progress.over && !pod.facts.deleting;
         let gang =
             batch.gang.as_ref().filter(|_| is_member).map(|gang| (pod.facts.namespace.clone(), gang.name.clone()));
-        self.guest_gangs.file(pod, gang);
+        self.set_gang(pod, gang);
         pod.suspension.by_user = false;
 
         let end = pod.started.filter(|_| !pod.facts.progress.over).and_then(|started| pod.run_limit_from(started));

@@ -53,13 +53,17 @@ impl Controller {
         }
         job.results.clear(elements);
         job.publication.has_news = true;
-        for element in elements.without(&job.idle).iter() {
-            job.run_or_new(element);
+        job.tries
+            .iter_mut()
+            .filter(|(element, _)| elements.contains(**element))
+            .for_each(|(_, tries)| tries.retries = 0);
+        let with_runs: ElementSet = job.runs.keys().copied().filter(|element| elements.contains(*element)).collect();
+        job.idle.add(&elements.without(&with_runs));
+        for element in with_runs.iter() {
             job.with_run(element, |job, run| {
                 self.give_up(job, run);
                 (run.ended, run.turned_away, run.false_starts) = (false, None, Vec::new());
             });
-            job.tries.entry(element).or_default().retries = 0;
         }
     }
 }

@@ -122,17 +122,22 @@ impl Controller {
 
     /// Returns whether pods may be made. One that started before its Service would cache the failed lookup of a name.
     fn provide_service(&mut self, job: &Job, run: &Run) -> Result<bool, Wait> {
-        match &job.service {
-            Service::Unknown if job.layout.needs_service() => {}
-            Service::Refused(message, retry) if *retry > self.now => {
-                self.timers.set(Subject::Run(run.id), *retry);
-                return Err(Wait::PodRefused(message.clone()));
-            }
-            Service::Refused(..) => {}
-            Service::Unknown | Service::Exists => return Ok(true),
+        self.check_service(job, Subject::Run(run.id))?;
+        let is_missing = job.layout.needs_service() && !matches!(job.service, Service::Exists);
+        if is_missing {
+            self.ask_for(Chore::CreateService(job.uid), Lane::Dispatch);
         }
-        self.ask_for(Chore::CreateService(job.uid), Lane::Dispatch);
-        Ok(false)
+        Ok(!is_missing)
+    }
+
+    pub(super) fn check_service(&mut self, job: &Job, subject: Subject) -> Result<(), Wait> {
+        match &job.service {
+            Service::Refused(message, retry) if *retry > self.now => {
+                self.timers.set(subject, *retry);
+                Err(Wait::PodRefused(message.clone()))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn create_service(&self, uid: Uid) -> Option<Request> {

@@ -57,12 +57,16 @@ impl Controller {
         asked_for && job.tries(run.id.element).retries < policy.max_retries.unwrap_or(DEFAULT_MAX_RETRIES)
     }
 
-    /// Nothing of the run's command has run, so another host may be tried without the user's leave.
+    /// Whether starting it again would repeat a task that its user wants run once.
+    pub(super) fn would_run_twice(&self, job: &Job, run: &Run) -> bool {
+        run.slots.iter().any(|slot| slot.ran && !slot.start_failed) && self.policy_of(job).rerunnable != Some(true)
+    }
+
     pub(super) fn try_elsewhere(&mut self, job: &mut Job, run: &mut Run, host: HostName, ending: Ending) {
         tracing::info!(namespace = %job.namespace, job = job.name, %host, cause = ending.message, "failed to start");
         self.scheduler.distrust(&host, self.now);
         run.false_starts.push((host, ending));
-        if run.false_starts.len() < MOST_FALSE_STARTS {
+        if run.false_starts.len() < MOST_FALSE_STARTS && !self.would_run_twice(job, run) {
             self.give_up(job, run);
         } else {
             self.stop_trying(job, run);

@@ -7,10 +7,12 @@ use super::{
     run::{Run, Slot},
 };
 use crate::{
+    api::pod::Ending,
     model::{
         constraints::Constraints,
         elements::ElementSet,
         names::HostName,
+        reason::Reason,
         task::{Demand, Part, Request, RequestId, Shape, Span},
     },
     operator::controller::{Controller, Subject},
@@ -50,7 +52,7 @@ impl Controller {
         self.scheduler.submit(id, Request { demand, tasks, then: ElementSet::default(), priority, arrival, urgent });
     }
 
-    /// A gang that cannot be made whole gives back all its room, and waits again.
+    /// A gang that cannot be made whole gives back all its room.
     pub(super) fn limit_mending(&mut self, job: &mut Job, run: &mut Run) {
         if !(run.slots.iter().any(Slot::needs_host) && run.slots.iter().any(|slot| slot.host.is_some())) {
             run.broken_since = None;
@@ -59,6 +61,9 @@ impl Controller {
         let end = *run.broken_since.get_or_insert(self.now) + self.settings.start_timeout;
         if self.now < end {
             self.timers.set(Subject::Run(run.id), end);
+        } else if self.would_run_twice(job, run) {
+            let cause = "one of its tasks found no host while others ran; resume the job to run them all again";
+            self.hold(job, run, Ending::new(Reason::CannotStart, cause));
         } else {
             self.give_up(job, run);
         }

@@ -153,6 +153,7 @@ impl Controller {
             let fate = match (pod.facts.progress.over, run.ended) {
                 // An array's status has no place for the result of one task.
                 (true, false) if job.layout.is_array => Fate::Keep,
+                (true, _) if !pod.facts.batch.as_ref()?.has_finalizer => return None,
                 (true, _) => Fate::Release,
                 (false, true) if !slot.ran || (job.layout.has_master && at > 0) => Fate::Delete,
                 (false, ended) if ended || slot.ending.is_some() => Fate::Stop,

@@ -64,6 +64,7 @@ impl Controller {
                 return Err(Wait::ArrayLimit(throttle));
             };
             self.check_quota(job, &sized.demand)?;
+            self.check_service(job, Subject::Job(job.uid))?;
             Ok((sized.clone(), job.idle.first_shared(ready, allowed)))
         })())
     }

@@ -2,7 +2,7 @@
 
 use super::{
     Job,
-    run::{Run, RunState},
+    run::{Run, RunState, Slot},
 };
 use crate::{
     api::freezing::Suspender,
@@ -22,8 +22,11 @@ impl Controller {
         let is_live = self.live_pods(run.pods()).next().is_some();
         let suspended = !run.ended && is_live && self.live_pods(run.pods()).all(|pod| self.is_frozen(pod));
         run.hindrance = (!run.ended).then(|| self.suspension(run, suspended).or_else(|| delay(job, run))).flatten();
+        let may_have_pods = is_live
+            || run.slots.iter().any(Slot::is_being_made)
+            || self.live_pods(run.discarded.iter().copied()).next().is_some();
         RunState {
-            active: !run.ended || is_live || self.live_pods(run.discarded.iter().copied()).next().is_some(),
+            active: !run.ended || may_have_pods,
             forming: run.is_forming(),
             placed: !run.ended && run.slots.iter().all(|slot| slot.has_pod() && slot.host.is_some()),
             running: run.started.is_some() && (!run.ended || is_live),
