@@ -93,9 +93,11 @@ boot_node() { # NUMBER
   done
   mount --make-rshared /
   containerd --config "$node/containerd.toml" &
-  # The kubelet exits if the runtime is not there when it starts.
   until [[ -e $DIR/images-loaded ]]; do sleep 0.1; done
-  kubelet --config "$node/kubelet.yaml" --kubeconfig "$KUBECONFIG" --root-dir "$node/kubelet" \
-    --cert-dir "$node/pki" --volume-plugin-dir "$node/volume-plugins" --node-ip "$(node_address "$1")" &
+  # The kubelet exits if the runtime is not ready when it starts, so it is restarted as systemd would.
+  until kubelet --config "$node/kubelet.yaml" --kubeconfig "$KUBECONFIG" --root-dir "$node/kubelet" \
+    --cert-dir "$node/pki" --volume-plugin-dir "$node/volume-plugins" --node-ip "$(node_address "$1")"; do
+    sleep 1
+  done &
   wait
 }
