@@ -114,9 +114,24 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
+              estimatedRunTime:
+                description: 'How long it is likely to run. This ends nothing: it lets the job start in a gap, and others plan around it. Default: the queue''s.'
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h
+                  rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
               exclusive:
                 description: It shares its hosts with no other batch work.
                 type: boolean
+              licences:
+                additionalProperties:
+                  maximum: 1000000000.0
+                  minimum: 1.0
+                  type: integer
+                description: How many tokens of each of the Policy's licences it holds while it runs. Each element of an array holds its own.
+                maxProperties: 100
+                type: object
               master:
                 description: An application master. It starts first, counts against the AM caps, and the job ends with it.
                 properties:
@@ -3623,6 +3638,11 @@ spec:
                 description: 'Within a queue, jobs with a larger priority go first. Default: 50.'
                 format: int32
                 type: integer
+              project:
+                description: 'What the job is accounted to, for limits and the sharing of licences. Default: default.'
+                maxLength: 63
+                minLength: 1
+                type: string
               queue:
                 description: 'The queue to wait in. Default: the default queue.'
                 maxLength: 63

@@ -39,6 +39,191 @@ spec:
           spec:
             description: The group's members, which are those of `hosts` and those of `nodeSelector`, and the load at which they close.
             properties:
+              dispatchWindow:
+                description: Outside this, its members are closed_wind. Running jobs go on.
+                properties:
+                  periods:
+                    description: 'It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.'
+                    items:
+                      maxLength: 40
+                      pattern: (?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$
+                      type: string
+                    maxItems: 100
+                    minItems: 1
+                    type: array
+                    x-kubernetes-validations:
+                    - message: a period must not end in a dash
+                      rule: self.all(period, !period.endsWith('-'))
+                  timeZone:
+                    description: 'Such as Europe/Berlin. Default: UTC.'
+                    maxLength: 64
+                    pattern: ^[A-Za-z][-+/_A-Za-z0-9]*$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must name a time zone, such as Europe/Berlin
+                      rule: self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
+                required:
+                - periods
+                type: object
+              during:
+                description: Thresholds that replace its own within a window. The first whose window is open applies.
+                items:
+                  properties:
+                    loadSched:
+                      description: In place of spec.loadSched.
+                      properties:
+                        io:
+                          description: Most bytes of disk traffic each second, such as 200Mi.
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          x-kubernetes-preserve-unknown-fields: true
+                        it:
+                          description: Least time since a logged-in user last typed, such as 15m.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
+                        ls:
+                          description: Most login sessions.
+                          minimum: 0.0
+                          type: integer
+                        mem:
+                          description: Least available memory (the kernel's MemAvailable), such as 10Gi.
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          x-kubernetes-preserve-unknown-fields: true
+                        pg:
+                          description: Most pages swapped in and out each second.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        r15m:
+                          description: Most runnable tasks for each CPU, averaged over 15 minutes.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        r15s:
+                          description: Most runnable tasks for each CPU, averaged over 15 seconds.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        r1m:
+                          description: Most runnable tasks for each CPU, averaged over a minute.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        swp:
+                          description: Least free swap, such as 1Gi.
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          x-kubernetes-preserve-unknown-fields: true
+                        tmp:
+                          description: Least free temporary space, such as 20Gi.
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          x-kubernetes-preserve-unknown-fields: true
+                        ut:
+                          description: Highest busy share of all CPUs, from 0 to 1, averaged over a minute.
+                          format: double
+                          type: number
+                          x-kubernetes-validations:
+                          - message: 'must be a share from 0 to 1: write 0.9 for 90%'
+                            rule: self >= 0.0 && self <= 1.0
+                      type: object
+                    loadStop:
+                      description: In place of spec.loadStop.
+                      properties:
+                        io:
+                          description: Most bytes of disk traffic each second, such as 200Mi.
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          x-kubernetes-preserve-unknown-fields: true
+                        it:
+                          description: Least time since a logged-in user last typed, such as 15m.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
+                        ls:
+                          description: Most login sessions.
+                          minimum: 0.0
+                          type: integer
+                        mem:
+                          description: Least available memory (the kernel's MemAvailable), such as 10Gi.
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          x-kubernetes-preserve-unknown-fields: true
+                        pg:
+                          description: Most pages swapped in and out each second.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        r15m:
+                          description: Most runnable tasks for each CPU, averaged over 15 minutes.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        r15s:
+                          description: Most runnable tasks for each CPU, averaged over 15 seconds.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        r1m:
+                          description: Most runnable tasks for each CPU, averaged over a minute.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        swp:
+                          description: Least free swap, such as 1Gi.
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          x-kubernetes-preserve-unknown-fields: true
+                        tmp:
+                          description: Least free temporary space, such as 20Gi.
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          x-kubernetes-preserve-unknown-fields: true
+                        ut:
+                          description: Highest busy share of all CPUs, from 0 to 1, averaged over a minute.
+                          format: double
+                          type: number
+                          x-kubernetes-validations:
+                          - message: 'must be a share from 0 to 1: write 0.9 for 90%'
+                            rule: self >= 0.0 && self <= 1.0
+                      type: object
+                    window:
+                      description: When these thresholds apply.
+                      properties:
+                        periods:
+                          description: 'It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.'
+                          items:
+                            maxLength: 40
+                            pattern: (?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$
+                            type: string
+                          maxItems: 100
+                          minItems: 1
+                          type: array
+                          x-kubernetes-validations:
+                          - message: a period must not end in a dash
+                            rule: self.all(period, !period.endsWith('-'))
+                        timeZone:
+                          description: 'Such as Europe/Berlin. Default: UTC.'
+                          maxLength: 64
+                          pattern: ^[A-Za-z][-+/_A-Za-z0-9]*$
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must name a time zone, such as Europe/Berlin
+                            rule: self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
+                      required:
+                      - periods
+                      type: object
+                  required:
+                  - window
+                  type: object
+                maxItems: 20
+                type: array
               hosts:
                 description: 'Node names. `*` stands for any text, and brackets hold numbers and ranges: node[01-16], r[1,3]n[08:10], gpu-*.'
                 items:
@@ -208,6 +393,32 @@ spec:
                     description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                     type: object
                 type: object
+              runWindow:
+                description: Outside this, its members are closed_wind, and their jobs are suspended.
+                properties:
+                  periods:
+                    description: 'It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.'
+                    items:
+                      maxLength: 40
+                      pattern: (?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$
+                      type: string
+                    maxItems: 100
+                    minItems: 1
+                    type: array
+                    x-kubernetes-validations:
+                    - message: a period must not end in a dash
+                      rule: self.all(period, !period.endsWith('-'))
+                  timeZone:
+                    description: 'Such as Europe/Berlin. Default: UTC.'
+                    maxLength: 64
+                    pattern: ^[A-Za-z][-+/_A-Za-z0-9]*$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must name a time zone, such as Europe/Berlin
+                      rule: self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
+                required:
+                - periods
+                type: object
               taint:
                 description: 'When false, no member is ever tainted, so it closes to batch work only. Default: true.'
                 type: boolean
@@ -233,7 +444,7 @@ spec:
                       description: The node's name.
                       type: string
                     state:
-                      description: closed_busy (load), closed_lim (load unknown), closed_adm (cordoned, or closed by hand), closed_excl (exclusive job) or unavail (not ready).
+                      description: closed_busy (load), closed_lim (load unknown), closed_adm (cordoned, or closed by hand), closed_wind (outside a window), closed_excl (exclusive job) or unavail (not ready).
                       type: string
                     tainted:
                       description: Whether it has the taint sluice.dev/closed_busy.

@@ -1,318 +1,232 @@
 # Generated from the Rust types by `make generate`.
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
 metadata:
-  name: sluice-templates
+  name: policies.sluice.dev
 spec:
-  failurePolicy: Fail
-  matchConditions:
-  - expression: oldObject == null || object.spec.?template != oldObject.spec.?template || object.spec.?master != oldObject.spec.?master
-    name: applies
-  matchConstraints:
-    resourceRules:
-    - apiGroups:
-      - sluice.dev
-      apiVersions:
-      - '*'
-      operations:
-      - CREATE
-      - UPDATE
-      resources:
-      - batchjobs
-  validations:
-  - expression: authorizer.group('').resource('pods').namespace(request.namespace).check('create').allowed()
-    message: writing a pod template takes the right to create pods in this namespace
-    reason: Forbidden
-  - expression: oldObject == null || oldObject.?status.?phase.orValue('') == 'Held'
-    message: spec.template and spec.master can be changed only while the job is Held; delete the job and create it again
-  - expression: object.?spec.?template.?spec.?restartPolicy.orValue('Never') in ['Never', 'OnFailure']
-    message: 'spec.template.spec.restartPolicy must be Never or OnFailure: a job has to end'
-  - expression: object.?spec.?template.?spec.?nodeName.orValue('') == ''
-    message: spec.template.spec.nodeName is Sluice's to choose; use a nodeSelector on kubernetes.io/hostname
-  - expression: object.?spec.?template.?spec.?schedulerName.orValue('') in ['', 'default-scheduler', 'sluice']
-    message: spec.template.spec.schedulerName cannot name another scheduler
-  - expression: object.?spec.?master.?template.?spec.?restartPolicy.orValue('Never') in ['Never', 'OnFailure']
-    message: 'spec.master.template.spec.restartPolicy must be Never or OnFailure: a job has to end'
-  - expression: object.?spec.?master.?template.?spec.?nodeName.orValue('') == ''
-    message: spec.master.template.spec.nodeName is Sluice's to choose; use a nodeSelector on kubernetes.io/hostname
-  - expression: object.?spec.?master.?template.?spec.?schedulerName.orValue('') in ['', 'default-scheduler', 'sluice']
-    message: spec.master.template.spec.schedulerName cannot name another scheduler
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: sluice-templates
-spec:
-  policyName: sluice-templates
-  validationActions:
-  - Deny
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: sluice-job-shapes
-spec:
-  failurePolicy: Fail
-  matchConditions:
-  - expression: 'true'
-    name: applies
-  matchConstraints:
-    resourceRules:
-    - apiGroups:
-      - sluice.dev
-      apiVersions:
-      - '*'
-      operations:
-      - CREATE
-      - UPDATE
-      resources:
-      - batchjobs
-  validations:
-  - expression: has(object.spec.template) || has(object.spec.master)
-    message: spec.template or spec.master is required
-  - expression: has(object.spec.template) || !has(object.spec.tasks)
-    message: spec.tasks counts pods of spec.template, which is missing
-  - expression: has(object.spec.array) || object.spec.?actions.orValue([]).all(action, !has(action.elements))
-    message: spec.actions can name elements only of an array
-  - expression: oldObject == null || (has(object.spec.master) == has(oldObject.spec.master) && has(object.spec.template) == has(oldObject.spec.template))
-    message: spec.master and spec.template cannot be added or removed
-  - expression: oldObject == null || has(object.spec.array) || object.spec.?queue == oldObject.spec.?queue || !(oldObject.?status.?phase.orValue('') in ['Running', 'Suspended'])
-    message: spec.queue cannot be changed while the job runs
-  - expression: '!has(object.spec.array) || !has(object.spec.master)'
-    message: spec.array cannot be combined with spec.master
-  - expression: '!has(object.spec.tasksPerHost) || !has(object.spec.master)'
-    message: spec.tasksPerHost cannot be combined with spec.master
-  - expression: '!has(object.spec.singleHost) || !has(object.spec.master)'
-    message: spec.singleHost cannot be combined with spec.master
-  - expression: '!has(object.spec.singleHost) || !has(object.spec.tasksPerHost)'
-    message: spec.singleHost cannot be combined with spec.tasksPerHost
-  - expression: oldObject == null || object.spec.?array == oldObject.spec.?array
-    message: spec.array cannot be changed
-  - expression: oldObject == null || object.spec.?tasks == oldObject.spec.?tasks
-    message: spec.tasks cannot be changed
-  - expression: oldObject == null || object.spec.?tasksPerHost == oldObject.spec.?tasksPerHost
-    message: spec.tasksPerHost cannot be changed
-  - expression: oldObject == null || object.spec.?singleHost == oldObject.spec.?singleHost
-    message: spec.singleHost cannot be changed
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: sluice-job-shapes
-spec:
-  policyName: sluice-job-shapes
-  validationActions:
-  - Deny
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: sluice-identity
-spec:
-  failurePolicy: Fail
-  matchConditions:
-  - expression: 'object.spec.?user.orValue('''') != (oldObject == null ? '''' : oldObject.spec.?user.orValue(''''))'
-    name: applies
-  matchConstraints:
-    resourceRules:
-    - apiGroups:
-      - sluice.dev
-      apiVersions:
-      - '*'
-      operations:
-      - CREATE
-      - UPDATE
-      resources:
-      - batchjobs
-  validations:
-  - expression: oldObject != null || object.spec.user == request.userInfo.username
-    message: spec.user must be the caller
-    messageExpression: '''spec.user must be the caller, '' + request.userInfo.username'
-    reason: Forbidden
-  - expression: oldObject == null
-    message: spec.user cannot be changed
-    reason: Forbidden
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: sluice-identity
-spec:
-  policyName: sluice-identity
-  validationActions:
-  - Deny
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: sluice-ownership
-spec:
-  failurePolicy: Fail
-  matchConditions:
-  - expression: has(oldObject.spec.user) && oldObject.spec.user != request.userInfo.username
-    name: applies
-  matchConstraints:
-    resourceRules:
-    - apiGroups:
-      - sluice.dev
-      apiVersions:
-      - '*'
-      operations:
-      - UPDATE
-      - DELETE
-      resources:
-      - batchjobs
-  validations:
-  - expression: authorizer.group('sluice.dev').resource('batchjobs').check('delete').allowed()
-    message: only the job's user may change or delete it
-    messageExpression: '''only its user, '' + oldObject.spec.user + '', may change or delete this job'''
-    reason: Forbidden
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: sluice-ownership
-spec:
-  policyName: sluice-ownership
-  validationActions:
-  - Deny
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: sluice-charges
-spec:
-  failurePolicy: Fail
-  matchConditions:
-  - expression: '(oldObject == null ? object.metadata.?annotations[?''sluice.dev/charge''].hasValue() : object.metadata.?annotations[?''sluice.dev/charge''] != oldObject.metadata.?annotations[?''sluice.dev/charge'']) || (oldObject == null ? object.metadata.?annotations[?''sluice.dev/pauses''].hasValue() : object.metadata.?annotations[?''sluice.dev/pauses''] != oldObject.metadata.?annotations[?''sluice.dev/pauses'']) || (oldObject == null ? object.metadata.?labels[?''sluice.dev/suspended''].hasValue() : object.metadata.?labels[?''sluice.dev/suspended''] != oldObject.metadata.?labels[?''sluice.dev/suspended''])'
-    name: applies
-  matchConstraints:
-    resourceRules:
-    - apiGroups:
-      - ''
-      apiVersions:
-      - v1
-      operations:
-      - CREATE
-      - UPDATE
-      resources:
-      - pods
-  validations:
-  - expression: 'oldObject == null || !(oldObject == null ? object.metadata.?annotations[?''sluice.dev/charge''].hasValue() : object.metadata.?annotations[?''sluice.dev/charge''] != oldObject.metadata.?annotations[?''sluice.dev/charge''])'
-    message: the annotation sluice.dev/charge records what the pod is charged to, and cannot be changed
-    reason: Forbidden
-  - expression: authorizer.group('').resource('pods').subresource('binding').namespace(request.namespace).check('create').allowed()
-    message: sluice.dev/charge, sluice.dev/pauses and sluice.dev/suspended are Sluice's to set
-    reason: Forbidden
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: sluice-charges
-spec:
-  policyName: sluice-charges
-  validationActions:
-  - Deny
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: sluice-queue-amounts
-spec:
-  failurePolicy: Fail
-  matchConditions:
-  - expression: 'true'
-    name: applies
-  matchConstraints:
-    resourceRules:
-    - apiGroups:
-      - sluice.dev
-      apiVersions:
-      - '*'
-      operations:
-      - CREATE
-      - UPDATE
-      resources:
-      - queues
-  validations:
-  - expression: object.?spec.?maxCapacity.orValue({}).all(name, type(object.spec.maxCapacity[name]) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.maxCapacity[name])))
-    message: spec.maxCapacity must hold quantities, such as 4, 500m or 8Gi
-  - expression: object.?spec.?maxCapacity.orValue({}).all(name, name in ['cpu', 'memory', 'pods', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/'))
-    message: 'spec.maxCapacity takes the resource names of pods: cpu, memory, pods, ephemeral-storage, hugepages-*, or one such as nvidia.com/gpu'
-  - expression: '!object.?spec.?maxCapacity.?memory.hasValue() || (type(object.spec.maxCapacity.memory) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.maxCapacity.memory)) && (quantity(string(object.spec.maxCapacity.memory)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.maxCapacity.memory).matches(''[0-9](Ki|k)$'') || quantity(string(object.spec.maxCapacity.memory)).compareTo(quantity(''0'')) == 0))'
-    message: 'spec.maxCapacity.memory is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
-  - expression: object.?spec.?defaultRequests.orValue({}).all(name, type(object.spec.defaultRequests[name]) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.defaultRequests[name])))
-    message: spec.defaultRequests must hold quantities, such as 4, 500m or 8Gi
-  - expression: object.?spec.?defaultRequests.orValue({}).all(name, name in ['cpu', 'memory', 'pods', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/'))
-    message: 'spec.defaultRequests takes the resource names of pods: cpu, memory, pods, ephemeral-storage, hugepages-*, or one such as nvidia.com/gpu'
-  - expression: '!object.?spec.?defaultRequests.?memory.hasValue() || (type(object.spec.defaultRequests.memory) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.defaultRequests.memory)) && (quantity(string(object.spec.defaultRequests.memory)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.defaultRequests.memory).matches(''[0-9](Ki|k)$'') || quantity(string(object.spec.defaultRequests.memory)).compareTo(quantity(''0'')) == 0))'
-    message: 'spec.defaultRequests.memory is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
-  - expression: '!object.?spec.?defaultRequests.?pods.hasValue()'
-    message: spec.defaultRequests cannot hold pods
-  - expression: '!object.?spec.?memoryLimit.?default.hasValue() || (type(object.spec.memoryLimit.default) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.memoryLimit.default)) && (quantity(string(object.spec.memoryLimit.default)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.memoryLimit.default).matches(''[0-9](Ki|k)$'')))'
-    message: 'spec.memoryLimit.default is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
-  - expression: '!object.?spec.?memoryLimit.?max.hasValue() || (type(object.spec.memoryLimit.max) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.memoryLimit.max)) && (quantity(string(object.spec.memoryLimit.max)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.memoryLimit.max).matches(''[0-9](Ki|k)$'')))'
-    message: 'spec.memoryLimit.max is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
-  - expression: '!object.?spec.?memoryLimit.?default.hasValue() || !object.?spec.?memoryLimit.?max.hasValue() || quantity(string(object.spec.memoryLimit.default)).compareTo(quantity(string(object.spec.memoryLimit.max))) <= 0'
-    message: spec.memoryLimit.default must not be above spec.memoryLimit.max
-  - expression: '!object.?spec.?defaultRequests.?memory.hasValue() || !object.?spec.?memoryLimit.?max.hasValue() || quantity(string(object.spec.defaultRequests.memory)).compareTo(quantity(string(object.spec.memoryLimit.max))) <= 0'
-    message: spec.defaultRequests.memory must not be above spec.memoryLimit.max
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: sluice-queue-amounts
-spec:
-  policyName: sluice-queue-amounts
-  validationActions:
-  - Deny
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: sluice-thresholds
-spec:
-  failurePolicy: Fail
-  matchConditions:
-  - expression: 'true'
-    name: applies
-  matchConstraints:
-    resourceRules:
-    - apiGroups:
-      - sluice.dev
-      apiVersions:
-      - '*'
-      operations:
-      - CREATE
-      - UPDATE
-      resources:
-      - queues
-      - hostgroups
-  validations:
-  - expression: '!object.?spec.?loadSched.?io.hasValue() || (type(object.spec.loadSched.io) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.loadSched.io)) && (quantity(string(object.spec.loadSched.io)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.loadSched.io).matches(''[0-9](Ki|k)$'') || quantity(string(object.spec.loadSched.io)).compareTo(quantity(''0'')) == 0))'
-    message: 'spec.loadSched.io is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
-  - expression: '!object.?spec.?loadSched.?tmp.hasValue() || (type(object.spec.loadSched.tmp) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.loadSched.tmp)) && (quantity(string(object.spec.loadSched.tmp)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.loadSched.tmp).matches(''[0-9](Ki|k)$'') || quantity(string(object.spec.loadSched.tmp)).compareTo(quantity(''0'')) == 0))'
-    message: 'spec.loadSched.tmp is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
-  - expression: '!object.?spec.?loadSched.?swp.hasValue() || (type(object.spec.loadSched.swp) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.loadSched.swp)) && (quantity(string(object.spec.loadSched.swp)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.loadSched.swp).matches(''[0-9](Ki|k)$'') || quantity(string(object.spec.loadSched.swp)).compareTo(quantity(''0'')) == 0))'
-    message: 'spec.loadSched.swp is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
-  - expression: '!object.?spec.?loadSched.?mem.hasValue() || (type(object.spec.loadSched.mem) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.loadSched.mem)) && (quantity(string(object.spec.loadSched.mem)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.loadSched.mem).matches(''[0-9](Ki|k)$'') || quantity(string(object.spec.loadSched.mem)).compareTo(quantity(''0'')) == 0))'
-    message: 'spec.loadSched.mem is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
-  - expression: '!object.?spec.?loadStop.?io.hasValue() || (type(object.spec.loadStop.io) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.loadStop.io)) && (quantity(string(object.spec.loadStop.io)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.loadStop.io).matches(''[0-9](Ki|k)$'') || quantity(string(object.spec.loadStop.io)).compareTo(quantity(''0'')) == 0))'
-    message: 'spec.loadStop.io is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
-  - expression: '!object.?spec.?loadStop.?tmp.hasValue()'
-    message: 'spec.loadStop.tmp could never ease: a frozen job keeps its memory and files; use loadSched'
-  - expression: '!object.?spec.?loadStop.?swp.hasValue()'
-    message: 'spec.loadStop.swp could never ease: a frozen job keeps its memory and files; use loadSched'
-  - expression: '!object.?spec.?loadStop.?mem.hasValue()'
-    message: 'spec.loadStop.mem could never ease: a frozen job keeps its memory and files; use loadSched'
-  - expression: 'object.?spec.?nodeSelector.?matchExpressions.orValue([]).all(term, term.operator in [''In'', ''NotIn''] ? has(term.values) : term.operator in [''Exists'', ''DoesNotExist''])'
-    message: spec.nodeSelector.matchExpressions takes the operators In and NotIn with values, and Exists and DoesNotExist
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: sluice-thresholds
-spec:
-  policyName: sluice-thresholds
-  validationActions:
-  - Deny
+  group: sluice.dev
+  names:
+    categories:
+    - sluice
+    kind: Policy
+    plural: policies
+    singular: policy
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.problem
+      name: Problem
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: The Policy, named cluster, holds user groups, limits, licences and the site's own reason texts.
+        properties:
+          spec:
+            default: {}
+            description: What spans queues. Every field is optional.
+            properties:
+              licences:
+                additionalProperties:
+                  properties:
+                    shares:
+                      additionalProperties:
+                        maximum: 1000000000.0
+                        minimum: 1.0
+                        type: integer
+                      description: By project. A free token goes first to a project that has less than its part. An unlisted one has those of default, or else one.
+                      type: object
+                    tokens:
+                      description: How many there are.
+                      minimum: 0.0
+                      type: integer
+                    usedOutside:
+                      description: How many are in use outside the cluster. A script may keep this up to date.
+                      minimum: 0.0
+                      type: integer
+                  required:
+                  - tokens
+                  type: object
+                description: 'By name: anything countable that belongs to no host.'
+                maxProperties: 1000
+                type: object
+              limits:
+                additionalProperties:
+                  properties:
+                    hostGroups:
+                      description: The host groups that it covers.
+                      items:
+                        maxLength: 254
+                        minLength: 1
+                        type: string
+                      maxItems: 10000
+                      minItems: 1
+                      type: array
+                    hosts:
+                      description: The hosts that it covers, written as in a HostGroup. With neither these nor hostGroups, all.
+                      items:
+                        maxLength: 253
+                        minLength: 1
+                        pattern: ^ *([-.*A-Za-z0-9]|\[ *[0-9]+( *[-:] *[0-9]+)?( *, *[0-9]+( *[-:] *[0-9]+)?)* *\])+ *$
+                        type: string
+                      maxItems: 1000
+                      type: array
+                    max:
+                      additionalProperties:
+                        minimum: 0.0
+                        pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                        x-kubernetes-preserve-unknown-fields: true
+                      description: 'The most that may run: of jobs, of any resource of pods, or of a licence.'
+                      type: object
+                    maxPending:
+                      description: A new job is rejected if more than this many would wait. Each element of an array counts.
+                      minimum: 0.0
+                      type: integer
+                    per:
+                      description: Each of these has the limit to itself. With none, all that it covers share it.
+                      items:
+                        enum:
+                        - user
+                        - group
+                        - queue
+                        - project
+                        - host
+                        type: string
+                      maxItems: 5
+                      type: array
+                    projects:
+                      description: 'The projects that it covers; ~NAME excepts one. Default: all.'
+                      items:
+                        maxLength: 254
+                        minLength: 1
+                        type: string
+                      maxItems: 10000
+                      minItems: 1
+                      type: array
+                    queues:
+                      description: 'The queues that it covers; ~NAME excepts one. Default: all.'
+                      items:
+                        maxLength: 254
+                        minLength: 1
+                        type: string
+                      maxItems: 10000
+                      minItems: 1
+                      type: array
+                    users:
+                      description: 'The users and groups that it covers; ~NAME excepts one. Default: all.'
+                      items:
+                        maxLength: 254
+                        minLength: 1
+                        type: string
+                      maxItems: 10000
+                      minItems: 1
+                      type: array
+                    window:
+                      description: It holds only within this window.
+                      properties:
+                        periods:
+                          description: 'It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.'
+                          items:
+                            maxLength: 40
+                            pattern: (?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$
+                            type: string
+                          maxItems: 100
+                          minItems: 1
+                          type: array
+                          x-kubernetes-validations:
+                          - message: a period must not end in a dash
+                            rule: self.all(period, !period.endsWith('-'))
+                        timeZone:
+                          description: 'Such as Europe/Berlin. Default: UTC.'
+                          maxLength: 64
+                          pattern: ^[A-Za-z][-+/_A-Za-z0-9]*$
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must name a time zone, such as Europe/Berlin
+                            rule: self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
+                      required:
+                      - periods
+                      type: object
+                  type: object
+                description: By name. They hold back dispatch, and end nothing.
+                maxProperties: 500
+                type: object
+              reasonTexts:
+                additionalProperties:
+                  type: string
+                description: 'By reason, such as QueueLimit: a text to put before Sluice''s own message.'
+                type: object
+              userGroups:
+                additionalProperties:
+                  properties:
+                    members:
+                      description: Users, namespaces and other groups.
+                      items:
+                        maxLength: 254
+                        minLength: 1
+                        type: string
+                      maxItems: 10000
+                      minItems: 1
+                      type: array
+                    shares:
+                      additionalProperties:
+                        maximum: 1000000000.0
+                        minimum: 1.0
+                        type: integer
+                      description: How its members divide its share of a queue. An unlisted one has those of default, or else one. With none, they are one account.
+                      type: object
+                  required:
+                  - members
+                  type: object
+                description: By name. A group's name stands wherever a user's may.
+                maxProperties: 10000
+                type: object
+            type: object
+          status:
+            description: The use of each licence.
+            properties:
+              licences:
+                additionalProperties:
+                  properties:
+                    free:
+                      description: What is left.
+                      format: int64
+                      type: integer
+                    projects:
+                      additionalProperties:
+                        format: int64
+                        type: integer
+                      description: Held by each project's jobs.
+                      type: object
+                    tokens:
+                      description: How many there are.
+                      format: int64
+                      type: integer
+                    used:
+                      description: Held by jobs.
+                      format: int64
+                      type: integer
+                    usedOutside:
+                      description: In use outside the cluster.
+                      format: int64
+                      type: integer
+                  type: object
+                description: By name.
+                type: object
+              problem:
+                description: What is wrong with its spec.
+                type: string
+            type: object
+        required: []
+        title: Policy
+        type: object
+        x-kubernetes-validations:
+        - message: there is one Policy, named cluster
+          rule: self.metadata.name == 'cluster'
+    served: true
+    storage: true
+    subresources:
+      status: {}

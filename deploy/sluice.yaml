@@ -46,20 +46,21 @@ metadata:
 rules:
   - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch, patch]}
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
-  - {apiGroups: [""], resources: [pods/binding], verbs: [create]}
+  - {apiGroups: [""], resources: [pods/binding, pods/eviction], verbs: [create]}
   - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
   - {apiGroups: [""], resources: [events], verbs: [list, create]}
   - {apiGroups: [""], resources: [services], verbs: [create]}
   - {apiGroups: [""], resources: [limitranges, namespaces, resourcequotas], verbs: [list, watch]}
   - {apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [list, watch, patch]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
   - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [list, watch]}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
     verbs: [list, watch]
-  - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, queues], verbs: [list, watch]}
+  - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, policies, queues], verbs: [list, watch]}
   - {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [delete]}
   - {apiGroups: [sluice.dev], resources: [queues], verbs: [create]}
-  - {apiGroups: [sluice.dev], resources: [batchjobs/status, hostgroups/status, queues/status], verbs: [patch]}
+  - {apiGroups: [sluice.dev], resources: [batchjobs/status, hostgroups/status, policies/status, queues/status], verbs: [patch]}
   - {apiGroups: [sluice.dev], resources: [batchjobs/finalizers], verbs: [update]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -109,7 +110,7 @@ metadata:
     app.kubernetes.io/instance: "sluice"
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
-  - {apiGroups: [sluice.dev], resources: [hostgroups, queues], verbs: [get, list, watch]}
+  - {apiGroups: [sluice.dev], resources: [hostgroups, policies, queues], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -2,9 +2,12 @@
 
 #![expect(clippy::duplicated_attributes, reason = "it mistakes print columns of one type for duplicates")]
 
+pub mod admission_policies;
 pub mod batch_job;
+pub mod disruption;
 pub mod freezing;
 pub mod host_group;
+pub mod image;
 pub mod job_layout;
 pub mod job_policy;
 pub mod job_status;
@@ -13,8 +16,9 @@ pub mod load_sched;
 pub mod manifests;
 pub mod node;
 pub mod object;
+pub mod ordering;
 pub mod pod;
-pub mod policies;
+pub mod policy;
 pub mod query;
 pub mod queue;
 pub mod quota;
@@ -22,3 +26,4 @@ pub mod scalars;
 pub mod selector;
 pub mod template;
 pub mod volume;
+pub mod window;

@@ -4,6 +4,7 @@ mod host_control;
 mod hosts;
 mod job_control;
 mod jobs;
+mod licences;
 mod operator_link;
 mod output;
 mod queues;
@@ -41,6 +42,9 @@ enum Command {
     Queues(output::Format),
     /// List hosts, with their state and load
     Hosts(hosts::Options),
+    /// List licences, with their tokens in use
+    #[command(alias = "licenses")]
+    Licences(output::Format),
     /// Hold jobs that wait, and freeze those that run
     Suspend(job_control::Options),
     /// Let suspended or held jobs go on
@@ -84,6 +88,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Jobs(options) => jobs::run(options).await,
         Command::Queues(format) => queues::run(format).await,
         Command::Hosts(options) => hosts::run(options).await,
+        Command::Licences(format) => licences::run(format).await,
         Command::Suspend(options) => job_control::run(Verb::Suspend, options).await,
         Command::Resume(options) => job_control::run(Verb::Resume, options).await,
         Command::Kill(options) => job_control::run(Verb::Act(ActionKind::Kill), options).await,

@@ -4,25 +4,39 @@
 //! methods here, then calls [`Scheduler::cycle`].
 
 mod backlog;
+mod book;
 mod bookings;
+mod calendar;
+mod caps;
 mod census;
 mod cycle;
 mod explain;
+mod fair_share;
 mod fit;
+mod forecast;
 mod gang;
+mod guarantee;
 mod hosts;
+mod intake;
+mod licences;
 mod limits;
+mod line;
 mod load_monitor;
 mod neighbours;
 mod placement;
+mod plan;
+mod preemption;
 mod queues;
 mod refusal;
 mod report;
+mod reservation;
 mod suspension;
 mod taints;
 #[cfg(test)]
 mod tests;
 mod topology;
+mod victims;
+mod view;
 
 use std::{
     collections::{BTreeMap, HashSet},
@@ -30,23 +44,28 @@ use std::{
     time::Duration,
 };
 
-pub use self::report::{ClosedHost, GroupReport, Usage};
+use indexmap::IndexMap;
+
 use self::{
-    backlog::Backlog,
-    census::Census,
-    hosts::Hosts,
-    queues::{Account, Queues},
-    refusal::Change,
-    suspension::Suspension,
-    topology::Topology,
+    backlog::Backlog, bookings::Books, calendar::Calendar, census::Census, fair_share::Shareholders, hosts::Hosts,
+    intake::Intake, plan::Plan, queues::Queues, refusal::Change, suspension::Suspension, topology::Topology,
+};
+pub use self::{
+    intake::Pending,
+    plan::{Due, Reservation},
+    report::{ClosedHost, GroupReport, Usage},
+    victims::Ground,
 };
 use crate::model::{
     host::{Host, HostGroup},
     load::{Load, LoadIndex},
-    names::{GroupName, HostName, Namespace, QueueName},
+    names::{GroupName, HostName, ImageName, Namespace, QueueName},
+    policy::Policy,
     queue::Queue,
+    reason::Reason,
     selector::Labels,
-    task::{Occupant, Request, RequestId, RunId, TaskId},
+    task::{Occupant, Request, RequestId, RunId, TaskId, Uid},
+    tenure::Budget,
     time::Time,
     wait::Wait,
 };
@@ -79,21 +98,32 @@ pub enum Decision {
     Wait { request: RequestId, wait: Wait },
     /// The host should carry Sluice's taint for this index, or none, and does not.
     Taint { host: HostName, index: Option<LoadIndex> },
-    /// One of the run's hosts is past a stop threshold. Its tasks count as suspended until they are reported otherwise.
-    Suspend { run: RunId, why: Arc<str> },
-    /// Load no longer keeps the run suspended.
+    /// Load or a window stops the run. Its tasks count as suspended until they are reported otherwise.
+    Suspend { run: RunId, reason: Reason, why: Arc<str> },
+    /// That no longer keeps the run suspended.
     Resume { run: RunId },
+    /// The run must go, for a request of that queue. Its tasks count as leaving until they are reported otherwise.
+    Preempt { run: RunId, request: RequestId, queue: QueueName, ground: Ground },
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scheduler {
     settings: Settings,
     now: Time,
+    /// It is a copy that runs ahead of the clock, and so knows nothing of load.
+    is_forecast: bool,
     hosts: Hosts,
+    stated_groups: BTreeMap<GroupName, HostGroup>,
+    /// With the settings that hold now.
     groups: BTreeMap<GroupName, HostGroup>,
     queues: Queues,
-    /// What all queues use together.
-    cluster: Account,
+    policy: Policy,
+    budgets: IndexMap<Uid, Budget>,
+    calendar: Calendar,
+    books: Books,
+    shareholders: Shareholders,
+    intake: Intake,
+    plan: Plan,
     topology: Topology,
     backlog: Backlog,
     occupants: BTreeMap<TaskId, Occupant>,
@@ -125,33 +155,59 @@ impl Scheduler {
         self.topology.outdate();
     }
 
+    pub fn set_images(&mut self, name: &HostName, images: HashSet<ImageName>) {
+        if let Some(host) = self.hosts.get_mut(name) {
+            host.images = Arc::new(images);
+        }
+    }
+
     pub fn set_group(&mut self, group: HostGroup) {
-        if self.groups.get(&group.name) != Some(&group) {
-            self.groups.insert(group.name.clone(), group);
-            self.topology.outdate();
+        if self.stated_groups.get(&group.name) != Some(&group) {
+            self.stated_groups.insert(group.name.clone(), group);
+            self.outdate_settings();
         }
     }
 
     pub fn remove_group(&mut self, name: &GroupName) {
-        self.groups.remove(name);
-        self.topology.outdate();
+        self.stated_groups.remove(name);
+        self.outdate_settings();
     }
 
+    /// With the settings that hold now.
     pub fn queue(&self, name: &QueueName) -> Option<&Queue> {
         self.queues.spec(name)
     }
 
     pub fn set_queue(&mut self, queue: Queue) {
-        if self.queue(&queue.name) != Some(&queue) {
-            self.queues.set(queue);
-            self.topology.outdate();
+        if self.queues.set(queue, self.now) {
+            self.outdate_settings();
         }
     }
 
     /// Its running tasks stay charged to the name, in case the queue comes back.
     pub fn remove_queue(&mut self, name: &QueueName) {
         self.queues.remove(name);
-        self.topology.outdate();
+        self.outdate_settings();
+    }
+
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    pub fn set_policy(&mut self, policy: Policy) {
+        if self.policy != policy {
+            self.policy = policy;
+            self.recount_pending();
+            self.outdate_settings();
+        }
+    }
+
+    pub fn set_budget(&mut self, id: Uid, budget: Option<Budget>) {
+        match budget {
+            Some(budget) => self.budgets.insert(id, budget),
+            None => self.budgets.swap_remove(&id),
+        };
+        self.backlog.stir();
     }
 
     pub fn set_namespace(&mut self, name: Namespace, labels: Labels) {
@@ -195,19 +251,26 @@ impl Scheduler {
     }
 
     pub fn withdraw(&mut self, id: RequestId) {
-        self.backlog.remove(id);
+        self.backlog.withdraw(id);
     }
 
     /// Books a pod's room, in place of whatever the task held.
     pub fn occupy(&mut self, task: TaskId, occupant: Occupant) {
-        self.rebook(task, Some(occupant));
+        if self.occupants.get(&task) != Some(&occupant) {
+            self.rebook(task, Some(occupant));
+            self.backlog.stir();
+        }
     }
 
     /// Frees a task's room.
     pub fn release(&mut self, task: TaskId) {
+        if !self.occupants.contains_key(&task) {
+            return;
+        }
         if let Some(host) = self.rebook(task, None).and_then(|occupant| self.hosts.get_mut(&occupant.host)) {
             host.monitor.forget_placement(task);
         }
+        self.backlog.stir();
     }
 
     /// Every scheduler's pods on a host, even one that is gone.

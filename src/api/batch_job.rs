@@ -1,12 +1,18 @@
 //! The BatchJob resource.
 
+use std::collections::BTreeMap;
+
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use kube::{CustomResource, KubeSchema};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    job_layout::MOST_TASKS, job_policy::JobPolicy, job_status::BatchJobStatus, scalars::Span, template::Template,
+    job_layout::MOST_TASKS,
+    job_policy::JobPolicy,
+    job_status::BatchJobStatus,
+    scalars::{Span, Tokens},
+    template::Template,
 };
 use crate::model::{names::QueueName, task::Part};
 
@@ -36,12 +42,21 @@ pub struct BatchJobSpec {
     /// The job's owner, who must be the one creating it. Only the owner and administrators may then change or delete it.
     #[schemars(length(min = 1, max = 253))]
     pub user: Option<String>,
+    /// What the job is accounted to, for limits and the sharing of licences. Default: default.
+    #[schemars(length(min = 1, max = 63))]
+    pub project: Option<String>,
+    /// How many tokens of each of the Policy's licences it holds while it runs. Each element of an array holds its own.
+    #[schemars(extend("maxProperties" = 100))]
+    pub licences: Option<BTreeMap<String, Tokens>>,
     /// The pod to run; with a master, its worker. restartPolicy defaults to Never. See `kubectl explain pod.spec`.
     pub template: Option<Template>,
     /// An application master. It starts first, counts against the AM caps, and the job ends with it.
     pub master: Option<Master>,
     /// How long the job may run, such as 90m or 2h. Default: the queue's.
     pub run_limit: Option<Span>,
+    /// How long it is likely to run. This ends nothing: it lets the job start in a gap, and others plan around it.
+    /// Default: the queue's.
+    pub estimated_run_time: Option<Span>,
     /// How many pods of the template start together, or not at all. With a master, how many workers follow it as room
     /// allows. Default: 1.
     #[schemars(range(min = 1, max = MOST_TASKS))]

@@ -14,6 +14,7 @@ pub const SUSPENDED_LABEL: &str = "sluice.dev/suspended";
 pub enum Suspender {
     User,
     Load,
+    Window,
 }
 
 /// On the agent's port. Answers with [`Frozen`].

@@ -4,6 +4,7 @@ pub const SCHEDULER_NAME: &str = "sluice";
 
 pub const JOB_LABEL: &str = "sluice.dev/job";
 pub const QUEUE_LABEL: &str = "sluice.dev/queue";
+pub const PROJECT_LABEL: &str = "sluice.dev/project";
 pub const INDEX_LABEL: &str = "sluice.dev/index";
 pub const RANK_LABEL: &str = "sluice.dev/rank";
 pub const GANG_LABEL: &str = "sluice.dev/gang";
@@ -15,6 +16,8 @@ pub const MASTER_ROLE: &str = "master";
 pub const CHARGE_ANNOTATION: &str = "sluice.dev/charge";
 /// Holds a [`Pauses`](super::pod::Pauses): how long a pod has been suspended.
 pub const PAUSES_ANNOTATION: &str = "sluice.dev/pauses";
+/// Holds a [`Preempted`](super::disruption::Preempted): why a pod is being evicted.
+pub const PREEMPTED_ANNOTATION: &str = "sluice.dev/preempted";
 /// Keeps a job's pod until its result is stored.
 pub const RESULT_FINALIZER: &str = "sluice.dev/result";
 /// Closes a node to batch work. Its value says why.

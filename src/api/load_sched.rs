@@ -37,6 +37,12 @@ pub struct LoadSched {
     pub mem: Option<Quantity>,
 }
 
+impl LoadSched {
+    pub fn to_model(&self) -> Thresholds {
+        thresholds(Some(self))
+    }
+}
+
 pub fn thresholds(stated: Option<&LoadSched>) -> Thresholds {
     let Some(stated) = stated else { return Thresholds::default() };
     let bytes = |quantity: Option<Quantity>| quantity.map(|quantity| quantity.0.to_f64());

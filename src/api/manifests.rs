@@ -3,7 +3,13 @@
 use kube::CustomResourceExt;
 use serde_json::{Value, json};
 
-use super::{batch_job::BatchJob, host_group::HostGroup, policies, queue::Queue};
+use super::{
+    admission_policies,
+    batch_job::BatchJob,
+    host_group::HostGroup,
+    policy::{POLICY_NAME, Policy},
+    queue::Queue,
+};
 
 const HEADER: &str = "# Generated from the Rust types by `make generate`.\n";
 
@@ -16,14 +22,21 @@ pub fn files() -> anyhow::Result<Vec<(&'static str, String)>> {
         root(crd)["properties"]["metadata"] =
             json!({"type": "object", "properties": {"name": {"type": "string", "maxLength": 63}}});
     }
-    root(&mut queues)["properties"]["spec"]["default"] = json!({});
-    root(&mut queues)["required"] = json!([]);
+    let mut policy = crd::<Policy>()?;
+    let (rule, message) =
+        (format!("self.metadata.name == '{POLICY_NAME}'"), format!("there is one Policy, named {POLICY_NAME}"));
+    root(&mut policy)["x-kubernetes-validations"] = json!([{"rule": rule, "message": message}]);
+    for crd in [&mut queues, &mut policy] {
+        root(crd)["properties"]["spec"]["default"] = json!({});
+        root(crd)["required"] = json!([]);
+    }
 
     let files = [
         ("batchjobs.yaml", vec![jobs]),
         ("queues.yaml", vec![queues]),
         ("hostgroups.yaml", vec![crd::<HostGroup>()?]),
-        ("policies.yaml", policies::manifests()),
+        ("policies.yaml", vec![policy]),
+        ("admission.yaml", admission_policies::manifests()),
     ];
     let text = |objects: Vec<Value>| -> anyhow::Result<String> {
         let documents: Vec<_> = objects.iter().map(serde_yaml::to_string).collect::<Result<_, _>>()?;
@@ -80,7 +93,7 @@ mod tests {
 
     #[test]
     fn each_crd_fits_in_the_annotation_that_kubectl_apply_keeps_it_in() {
-        for crd in [crd::<BatchJob>(), crd::<Queue>(), crd::<HostGroup>()] {
+        for crd in [crd::<BatchJob>(), crd::<Queue>(), crd::<HostGroup>(), crd::<Policy>()] {
             let size = crd.unwrap().to_string().len();
             assert!(size < 200_000, "{size} bytes leave too little of 262,144");
         }

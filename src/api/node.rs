@@ -1,10 +1,13 @@
 //! Nodes, and the taint that Sluice puts on them.
 
-use k8s_openapi::api::core::v1::{Node, NodeCondition, NodeSpec, Taint};
+use std::collections::HashSet;
+
+use k8s_openapi::api::core::v1::{ContainerImage, Node, NodeCondition, NodeSpec, Taint};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
+    image::image_name,
     keys::{BUSY_TAINT, CLOSED_ANNOTATION},
     object::{Invalid, Object, time},
     scalars::{Quantities, stated},
@@ -12,19 +15,21 @@ use super::{
 use crate::model::{
     host::{self, Effect, Host},
     load::LoadIndex,
+    names::ImageName,
     time::Time,
 };
 
-/// Leaves out the node's list of images, which is most of it.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Status {
     allocatable: Quantities,
     conditions: Vec<NodeCondition>,
+    images: Vec<ContainerImage>,
 }
 
 pub struct NodeFacts {
     pub host: Host,
+    pub images: HashSet<ImageName>,
     /// The kubelet's last report, by the node's own clock.
     pub heartbeat: Option<Time>,
     /// Its kubelet has stopped reporting. One that reports that it is not ready still looks after its pods.
@@ -52,7 +57,8 @@ pub fn facts(node: &Object<Node>) -> Result<NodeFacts, Invalid> {
         closed: node.annotation(CLOSED_ANNOTATION).map(Into::into),
     };
     let heartbeat = ready.and_then(|condition| condition.last_heartbeat_time.as_ref()).map(time);
-    Ok(NodeFacts { host, heartbeat, is_silent: ready.is_some_and(|condition| condition.status == "Unknown") })
+    let images = status.images.iter().flat_map(|image| &image.names).flatten().map(|name| image_name(name)).collect();
+    Ok(NodeFacts { host, images, heartbeat, is_silent: ready.is_some_and(|condition| condition.status == "Unknown") })
 }
 
 /// The merge patch that leaves a node with Sluice's taint for `index`, or without it, unless it is so already.

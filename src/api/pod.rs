@@ -19,20 +19,22 @@ pub use self::{
     pauses::Pauses,
     progress::{Ending, Progress},
     spec::PodSpec,
-    terms::Terms,
+    terms::{Terms, Times},
 };
 use super::{
+    disruption::Preempted,
     freezing::{SUSPENDED_LABEL, Suspender},
     keys::{
         AGENT_LABELS, AGENT_PORT_NAME, CHARGE_ANNOTATION, GANG_LABEL, GANG_SIZE_LABEL, INDEX_LABEL, JOB_LABEL,
-        MASTER_ROLE, PAUSES_ANNOTATION, QUEUE_LABEL, RANK_LABEL, RESULT_FINALIZER, ROLE_LABEL, SCHEDULER_NAME,
+        MASTER_ROLE, PAUSES_ANNOTATION, PREEMPTED_ANNOTATION, PROJECT_LABEL, QUEUE_LABEL, RANK_LABEL, RESULT_FINALIZER,
+        ROLE_LABEL, SCHEDULER_NAME,
     },
-    object::{Invalid, Object},
+    object::{Invalid, Object, time},
 };
 use crate::model::{
     names::{HostName, Namespace, QueueName},
     resources::Resource,
-    task::{Identity, Shape, Uid},
+    task::{Identity, Payer, Shape, Uid},
     time::Time,
 };
 
@@ -76,6 +78,7 @@ pub struct BatchFacts {
     pub gang: Option<GangLabels>,
     pub suspender: Option<Suspender>,
     pub pauses: Pauses,
+    pub preempted: Option<Preempted>,
     /// Whether the kubelet would kill a container that stopped answering.
     pub probed: bool,
 }
@@ -131,6 +134,7 @@ impl PodFacts {
                 .annotation(PAUSES_ANNOTATION)
                 .and_then(|json| serde_json::from_str(json).ok())
                 .unwrap_or_default(),
+            preempted: pod.annotation(PREEMPTED_ANNOTATION).and_then(|json| serde_json::from_str(json).ok()),
             probed: spec
                 .all_containers()
                 .any(|container| container.liveness_probe.or(container.startup_probe).is_some()),
@@ -153,6 +157,16 @@ impl PodFacts {
             agent: AGENT_LABELS.iter().all(|(key, value)| pod.label(key) == Some(value)).then(agent).flatten(),
             host,
         })
+    }
+
+    /// For a pod of no job: its namespace, and the project in its label.
+    pub fn own_payer(&self) -> Payer {
+        Payer::new(&self.namespace, None, self.shape.identity.labels.get(PROJECT_LABEL).map(String::as_str))
+    }
+
+    /// When it was given its host.
+    pub fn bound(&self) -> Time {
+        self.terms().and_then(|terms| terms.bound.as_ref()).map_or(self.created, time)
     }
 
     pub fn terms(&self) -> Option<&Terms> {

@@ -1,5 +1,7 @@
 //! The Queue resource.
 
+use std::collections::BTreeMap;
+
 use kube::{CustomResource, KubeSchema};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,11 +9,13 @@ use serde::{Deserialize, Serialize};
 use super::{
     job_policy::JobPolicy,
     load_sched::{LoadSched, thresholds},
-    scalars::{Percent, Quantities, Quantity, Span, stated},
+    ordering::{AbsolutePriority, FairShare, UsageRecord},
+    scalars::{Names, Percent, Quantities, Quantity, Span, names, stated},
+    window::{Window, windows},
 };
 use crate::model::{
-    names::QueueName,
-    queue::{self as model, Bounds, DEFAULT_MAX_AM_PERCENT},
+    names::{GroupName, QueueName},
+    queue::{self as model, Bounds, DEFAULT_MAX_AM_PERCENT, DEFAULT_RESERVATIONS, Overrides},
 };
 
 /// The queue's place among queues, its hosts and its limits. Every field is optional.
@@ -27,6 +31,7 @@ use crate::model::{
 #[kube(printcolumn(name = "Max-CPU", type_ = "string", json_path = ".status.maxCapacity.cpu"))]
 #[kube(printcolumn(name = "Memory", type_ = "string", json_path = ".status.used.memory"))]
 #[kube(printcolumn(name = "Max-Memory", type_ = "string", json_path = ".status.maxCapacity.memory"))]
+#[kube(printcolumn(name = "Parent", type_ = "string", json_path = ".spec.parent", priority = 1))]
 #[kube(printcolumn(name = "Masters", type_ = "integer", json_path = ".status.masters", priority = 1))]
 #[kube(printcolumn(name = "Problem", type_ = "string", json_path = ".status.problem", priority = 1))]
 #[kube(printcolumn(name = "Age", type_ = "date", json_path = ".metadata.creationTimestamp"))]
@@ -43,7 +48,12 @@ pub struct QueueSpec {
     /// The host groups that its jobs may run on. With none, every node.
     #[schemars(length(max = 1000))]
     pub host_groups: Option<Vec<HostGroupChoice>>,
-    /// The most that all its running pods may request together, for any resource name.
+    /// The queue whose capacity and maxCapacity also cover this one.
+    #[schemars(with = "Option<String>", length(min = 1, max = 63))]
+    pub parent: Option<QueueName>,
+    /// Guaranteed to it and the queues below it: lent when idle, and taken back by eviction when wanted.
+    pub capacity: Option<Quantities>,
+    /// The most that its running pods, and those of the queues below it, may request together, for any resource name.
     pub max_capacity: Option<Quantities>,
     /// The memory limit of each pod.
     pub memory_limit: Option<MemoryLimit>,
@@ -63,8 +73,68 @@ pub struct QueueSpec {
     /// A job with more tasks than this is rejected.
     #[schemars(range(min = 1))]
     pub task_limit: Option<u32>,
+    /// The users, namespaces and user groups that may use it; ~NAME excepts one. Default: all.
+    pub users: Option<Names>,
+    /// Like maxAMPercent, for the masters of each user.
+    #[serde(rename = "maxUserAMPercent")]
+    pub max_user_am_percent: Option<Percent>,
+    /// Serves first the user who has used the least of their share.
+    pub fair_share: Option<FairShare>,
+    /// Orders its jobs, and those of the queues below it, by a weighted sum.
+    pub absolute_priority: Option<AbsolutePriority>,
+    /// How many of its blocked jobs have room held for them. With 0, a big job may starve. Default: 2.
+    #[schemars(range(max = 100))]
+    pub reservations: Option<u32>,
+    /// For jobs that state none.
+    pub estimated_run_time: Option<Span>,
+    /// The queues of a lower priority whose jobs its own may evict, or all.
+    pub preempts: Option<Names>,
+    /// The queues of a higher priority whose jobs may evict its own, or all.
+    pub preemptable_by: Option<Names>,
+    /// Outside this, its jobs wait. Running ones go on.
+    pub dispatch_window: Option<Window>,
+    /// Outside this, its jobs wait, and running ones are suspended.
+    pub run_window: Option<Window>,
+    /// Lets a job start though a run window would close before its expected end. Default: false.
+    pub ignore_deadline: Option<bool>,
+    /// Settings that replace its own within a window. The first whose window is open applies.
+    #[schemars(length(max = 20))]
+    pub during: Option<Vec<During>>,
+    /// Spread puts a pod on the emptiest host, and Pack on the fullest. Default: Spread.
+    pub placement: Option<Placement>,
+    /// Whether hosts that have a pod's image come first. Default: true.
+    pub prefer_cached_images: Option<bool>,
     #[serde(flatten)]
     pub job_defaults: JobPolicy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum Placement {
+    Spread,
+    Pack,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct During {
+    /// When these settings apply.
+    pub window: Window,
+    /// In place of spec.priority.
+    pub priority: Option<i32>,
+    /// In place of spec.hostGroups.
+    #[schemars(length(max = 1000))]
+    pub host_groups: Option<Vec<HostGroupChoice>>,
+    /// In place of spec.capacity.
+    pub capacity: Option<Quantities>,
+    /// In place of spec.maxCapacity.
+    pub max_capacity: Option<Quantities>,
+    /// In place of spec.maxAMPercent.
+    #[serde(rename = "maxAMPercent")]
+    pub max_am_percent: Option<Percent>,
+    /// In place of spec.loadSched.
+    pub load_sched: Option<LoadSched>,
+    /// In place of spec.loadStop.
+    pub load_stop: Option<LoadSched>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -91,6 +161,8 @@ pub struct RunLimit {
     pub default: Option<Span>,
     /// A job that asks for more is rejected.
     pub max: Option<Span>,
+    /// Lets a job run past its limit, up to max, until a waiting job needs its room. Default: false.
+    pub extendable: Option<bool>,
 }
 
 /// The queue's use against its limits.
@@ -107,7 +179,7 @@ pub struct QueueStatus {
     pub running: u32,
     /// Application masters that hold room.
     pub masters: u32,
-    /// What its pods request together.
+    /// What its pods, and those of the queues below it, request together.
     pub used: Quantities,
     /// The limit on `used`.
     pub max_capacity: Quantities,
@@ -115,6 +187,9 @@ pub struct QueueStatus {
     pub am_used: Quantities,
     /// The limit on `amUsed`.
     pub am_limit: Quantities,
+    /// What fair share remembers of each user.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub usage: BTreeMap<String, UsageRecord>,
     /// What is wrong with its spec.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
@@ -123,12 +198,11 @@ pub struct QueueStatus {
 impl QueueSpec {
     pub fn to_model(&self, name: QueueName) -> model::Queue {
         let (memory, run) = (self.memory_limit.unwrap_or_default(), self.run_limit.unwrap_or_default());
-        let choice = |group: &HostGroupChoice| (group.name.as_str().into(), group.preference.unwrap_or(0));
         model::Queue {
             priority: self.priority.unwrap_or(0),
             open: self.open.unwrap_or(true),
             active: self.active.unwrap_or(true),
-            host_groups: self.host_groups.iter().flatten().map(choice).collect(),
+            host_groups: self.host_groups.as_deref().map(choices).unwrap_or_default(),
             max_capacity: self.max_capacity.as_ref().map(stated).unwrap_or_default(),
             memory_limit: Bounds {
                 default: memory.default.map(|bytes| bytes.0.units()),
@@ -141,7 +215,41 @@ impl QueueSpec {
             stop_thresholds: thresholds(self.load_stop.as_ref()),
             task_limit: self.task_limit,
             job_defaults: self.job_defaults.to_model(),
+            parent: self.parent.clone(),
+            capacity: self.capacity.as_ref().map(stated).unwrap_or_default(),
+            users: names(&self.users).unwrap_or_default(),
+            max_user_am_percent: self.max_user_am_percent.map(|percent| percent.0),
+            fair_share: self.fair_share.as_ref().map(FairShare::to_model),
+            absolute_priority: self.absolute_priority.as_ref().map(AbsolutePriority::to_model),
+            reservations: self.reservations.unwrap_or(DEFAULT_RESERVATIONS),
+            estimated_run_time: self.estimated_run_time.map(|span| span.0),
+            extendable_run_limit: run.extendable == Some(true),
+            preempts: names(&self.preempts),
+            preemptable_by: names(&self.preemptable_by),
+            windows: windows(&self.dispatch_window, &self.run_window),
+            ignore_deadline: self.ignore_deadline == Some(true),
+            during: self.during.iter().flatten().map(|during| (during.window.to_model(), during.to_model())).collect(),
+            packs: self.placement == Some(Placement::Pack),
+            prefers_cached_images: self.prefer_cached_images.unwrap_or(true),
             name,
         }
     }
+}
+
+impl During {
+    fn to_model(&self) -> Overrides {
+        Overrides {
+            priority: self.priority,
+            host_groups: self.host_groups.as_deref().map(choices),
+            capacity: self.capacity.as_ref().map(stated),
+            max_capacity: self.max_capacity.as_ref().map(stated),
+            max_am_percent: self.max_am_percent.map(|percent| percent.0),
+            thresholds: self.load_sched.as_ref().map(LoadSched::to_model),
+            stop_thresholds: self.load_stop.as_ref().map(LoadSched::to_model),
+        }
+    }
+}
+
+fn choices(groups: &[HostGroupChoice]) -> Vec<(GroupName, i32)> {
+    groups.iter().map(|group| (group.name.as_str().into(), group.preference.unwrap_or(0))).collect()
 }

@@ -1,4 +1,4 @@
-//! Quantities, durations and percentages, as manifests write them.
+//! Quantities, durations, percentages and lists of names, as manifests write them.
 
 use std::{borrow::Cow, collections::BTreeMap, time::Duration};
 
@@ -10,6 +10,7 @@ use crate::model::{
     quantity::{self, BadQuantity},
     resources::{Amount, Resource, Stated},
     time::Hms,
+    users::NameList,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +78,19 @@ pub struct Delay(pub Span);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Percent(pub u8);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Share(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tokens(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Names(pub Vec<String>);
+
+pub fn names(stated: &Option<Names>) -> Option<NameList> {
+    stated.as_ref().map(|names| names.0.iter().map(String::as_str).collect())
+}
+
 macro_rules! inline_schema {
     ($type:ident, $schema:tt) => {
         impl JsonSchema for $type {
@@ -127,4 +141,16 @@ inline_schema!(Percent, {
         "rule": "self >= 0.0 && self <= 100.0 && self == double(int(self))",
         "message": "must be a whole percentage from 0 to 100: write 10 for 10%, not 0.1",
     }],
+});
+
+inline_schema!(Share, {"type": "integer", "minimum": 1, "maximum": 1_000_000_000});
+
+inline_schema!(Tokens, {"type": "integer", "minimum": 1, "maximum": 1_000_000_000});
+
+// An empty list could mean none or all.
+inline_schema!(Names, {
+    "type": "array",
+    "minItems": 1,
+    "maxItems": 10_000,
+    "items": {"type": "string", "minLength": 1, "maxLength": 254},
 });

@@ -1,5 +1,6 @@
 //! `sluice why`
 
+mod live;
 mod members;
 mod pending;
 
@@ -12,7 +13,7 @@ use self::{members::Members, pending::PendingTime};
 use super::{
     jobs::{JobView, counts},
     operator_link::{Link, connect},
-    output::{Format, error_text, printable, table},
+    output::{Format, error_text, printable},
     target::{JobTarget, Scope, get, title},
 };
 use crate::{
@@ -27,8 +28,9 @@ use crate::{
     model::{
         names::{HostName, QueueName},
         reason::{Phase, Reason},
-        report::{Explanation, HostCause, Overrun},
+        report::{Detail, Explanation},
         task::{JobId, Span, Uid},
+        time::Time,
     },
 };
 
@@ -65,36 +67,35 @@ struct Answer {
     pending: Option<PendingTime>,
     /// Whether the operator gave the reason just now.
     live: bool,
-    limits: Vec<Overrun>,
-    causes: Vec<HostCause>,
-    remedy: Option<String>,
+    #[serde(flatten)]
+    detail: Option<Detail>,
 }
 
 pub async fn run(options: Options) -> anyhow::Result<()> {
     let client = connect().await?;
-    let namespace = options.scope.namespace(&client);
+    let (namespace, now) = (options.scope.namespace(&client), cluster_time::now(&client).await?);
     let (waiter, mut answer) = match options.job.split_once('/') {
         Some(("pod" | "pods" | "po", name)) => about_pod(&client, namespace, name).await?,
-        _ => about_job(&client, namespace, &JobTarget::new(&options.job)).await?,
+        _ => about_job(&client, namespace, &JobTarget::new(&options.job), now).await?,
     };
     if let Some(uid) = waiter {
         match options.link.ask::<Option<Explanation>>(&client, &format!("{WHY_PATH}{}", uid.0)).await {
-            Ok(Some(Explanation { reason, message, limits, causes, remedy })) => {
+            Ok(Some(Explanation { reason, message, detail })) => {
                 let (reason, message, phase) =
                     (Some(reason.to_string()), Some(message), answer.phase.or(Some(Phase::Pending)));
-                answer = Answer { phase, reason, message, live: true, limits, causes, remedy: Some(remedy), ..answer };
+                answer = Answer { phase, reason, message, live: true, detail: Some(detail), ..answer };
             }
             Ok(None) => {}
             Err(error) => eprintln!("sluice: showing the stored reason: {}", error_text(&error)),
         }
     }
-    options.format.print(&answer, text)
+    options.format.print(&answer, |answer| text(answer, now))
 }
 
 /// With the uid to ask the operator about, if it may have more to say.
 type Stored = (Option<Uid>, Answer);
 
-async fn about_job(client: &Client, namespace: &str, target: &JobTarget<'_>) -> anyhow::Result<Stored> {
+async fn about_job(client: &Client, namespace: &str, target: &JobTarget<'_>, now: Time) -> anyhow::Result<Stored> {
     let job = target.find(client, namespace).await?;
     let view = JobView::new(&job);
     let (hosts, status) = (view.hosts(), view.status);
@@ -119,7 +120,7 @@ async fn about_job(client: &Client, namespace: &str, target: &JobTarget<'_>) -> 
         },
         elements: selection.map_or(Ok(Vec::new()), |selection| members::of_array(&selection, &status))?,
         tasks: if status.pods.len() > 1 { members::of_pods(&status.pods) } else { Vec::new() },
-        pending: PendingTime::new(&status, cluster_time::now(client).await?),
+        pending: PendingTime::new(&status, now),
         queue: status.queue,
         message: status.message,
         ..Answer::default()
@@ -157,7 +158,7 @@ async fn about_pod(client: &Client, namespace: &str, name: &str) -> anyhow::Resu
     Ok((Some(pod.uid), answer))
 }
 
-fn text(answer: &Answer) -> String {
+fn text(answer: &Answer, now: Time) -> String {
     let mut headline = title(&answer.name, answer.id);
     headline.extend(answer.phase.map(|phase| format!(" is {phase}")));
     headline.extend(answer.queue.as_ref().map(|queue| format!(" in queue {queue}")));
@@ -178,25 +179,8 @@ fn text(answer: &Answer) -> String {
 
     sections.extend(members::section("ELEMENTS", &answer.elements));
     sections.extend(members::section("TASKS", &answer.tasks));
-    if !answer.limits.is_empty() {
-        let row = |limit: &Overrun| {
-            [&limit.limit, &limit.resource.to_string(), &limit.used, &limit.asked, &limit.max].map(Clone::clone)
-        };
-        sections.push(table(["LIMIT", "RESOURCE", "IN USE", "ASKED", "ALLOWED"], answer.limits.iter().map(row)));
-    }
-    if !answer.causes.is_empty() {
-        sections.push(table(["HOSTS", "EACH", "WHICH"], answer.causes.iter().map(cause_row)));
-    }
-    sections.extend(answer.remedy.as_ref().map(|remedy| format!("To unblock it: {}.", printable(remedy))));
+    sections.extend(answer.detail.iter().flat_map(|detail| live::sections(detail, now)));
     sections.join("\n\n")
-}
-
-fn cause_row(HostCause { cause, hosts }: &HostCause) -> [String; 3] {
-    let named = hosts.iter().map(|host| match &host.figure {
-        Some(figure) => format!("{} ({figure})", host.name),
-        None => host.name.to_string(),
-    });
-    [hosts.len().to_string(), cause.clone(), abridged(named.collect())]
 }
 
 fn abridged(mut items: Vec<String>) -> String {

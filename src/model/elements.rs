@@ -2,8 +2,10 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
+use serde::{Deserialize, Serialize};
+
 /// An element's position in its array, from 0. Unlike indices, positions have no gaps, so sets of them are compact.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Element(pub u32);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

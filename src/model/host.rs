@@ -11,6 +11,8 @@ use super::{
     names::{GroupName, HostName},
     resources::Resources,
     selector::{Labels, Selector},
+    time::Time,
+    window::{Window, Windows},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +64,8 @@ pub enum HostState {
     Unavail,
     /// Cordoned, or closed with a comment.
     ClosedAdm,
+    /// A window of one of its groups is closed.
+    ClosedWind,
     /// It has thresholds, and its load is unknown.
     ClosedLim,
     /// Its load is past a threshold.
@@ -80,9 +84,30 @@ pub struct HostGroup {
     /// Whether closed members may be tainted, which keeps other schedulers off them too.
     pub taint: bool,
     pub max_tainted_percent: u8,
+    pub windows: Windows,
+    /// The first whose window is open applies.
+    pub during: Vec<(Window, GroupOverrides)>,
+}
+
+/// The settings of a group that may change by the clock.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GroupOverrides {
+    pub thresholds: Option<Thresholds>,
+    pub stop_thresholds: Option<Thresholds>,
 }
 
 impl HostGroup {
+    /// With the settings that hold at that time.
+    pub fn at(&self, time: Time) -> Self {
+        let current = self.during.iter().find(|(window, _)| window.contains(time));
+        let (group, set) = (self.clone(), current.map(|(_, set)| set.clone()).unwrap_or_default());
+        Self {
+            thresholds: set.thresholds.unwrap_or(group.thresholds),
+            stop_thresholds: set.stop_thresholds.unwrap_or(group.stop_thresholds),
+            ..group
+        }
+    }
+
     pub fn contains(&self, host: &Host) -> bool {
         self.patterns.iter().any(|pattern| pattern.matches(host.name.as_str()))
             || self.selector.as_ref().is_some_and(|selector| selector.matches(&host.labels))

@@ -47,4 +47,12 @@ name! {
     Namespace,
     /// A persistent volume claim's name.
     ClaimName,
+    /// A user, a group of users, or the namespace of work that names no user.
+    UserName,
+    /// What work is accounted to, across users.
+    ProjectName,
+    /// The name of a limit in the Policy.
+    LimitName,
+    /// A container image, with its registry and tag spelt out.
+    ImageName,
 }

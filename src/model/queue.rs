@@ -3,13 +3,19 @@
 use std::time::Duration;
 
 use super::{
+    fair_share::FairShare,
     load::Thresholds,
     names::{GroupName, QueueName},
+    priority::AbsolutePriority,
     resources::{Amount, Resource, Stated},
-    time::Hms,
+    tenure::RunTime,
+    time::{Hms, Time},
+    users::NameList,
+    window::{Window, Windows},
 };
 
 pub const DEFAULT_MAX_AM_PERCENT: u8 = 10;
+pub const DEFAULT_RESERVATIONS: u32 = 2;
 const ONE_CPU: Amount = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +36,39 @@ pub struct Queue {
     /// The most pods that a job may have at once.
     pub task_limit: Option<u32>,
     pub job_defaults: JobPolicy,
+    pub parent: Option<QueueName>,
+    /// Guaranteed to it and the queues below it.
+    pub capacity: Stated,
+    pub users: NameList,
+    pub max_user_am_percent: Option<u8>,
+    pub fair_share: Option<FairShare>,
+    /// Orders its jobs and those of the queues below it.
+    pub absolute_priority: Option<AbsolutePriority>,
+    /// How many of its blocked jobs have room held for them.
+    pub reservations: u32,
+    pub estimated_run_time: Option<Duration>,
+    pub extendable_run_limit: bool,
+    pub preempts: Option<NameList>,
+    pub preemptable_by: Option<NameList>,
+    pub windows: Windows,
+    /// Whether a job may start though its run window would close before it ends.
+    pub ignore_deadline: bool,
+    /// The first whose window is open applies.
+    pub during: Vec<(Window, Overrides)>,
+    pub packs: bool,
+    pub prefers_cached_images: bool,
+}
+
+/// The settings of a queue that may change by the clock.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides {
+    pub priority: Option<i32>,
+    pub host_groups: Option<Vec<(GroupName, i32)>>,
+    pub capacity: Option<Stated>,
+    pub max_capacity: Option<Stated>,
+    pub max_am_percent: Option<u8>,
+    pub thresholds: Option<Thresholds>,
+    pub stop_thresholds: Option<Thresholds>,
 }
 
 /// What a job may state for itself, and otherwise takes from its queue.
@@ -74,6 +113,38 @@ impl Queue {
             stop_thresholds: Thresholds::default(),
             task_limit: None,
             job_defaults: JobPolicy::default(),
+            parent: None,
+            capacity: Stated::new(),
+            users: NameList::default(),
+            max_user_am_percent: None,
+            fair_share: None,
+            absolute_priority: None,
+            reservations: DEFAULT_RESERVATIONS,
+            estimated_run_time: None,
+            extendable_run_limit: false,
+            preempts: None,
+            preemptable_by: None,
+            windows: Windows::default(),
+            ignore_deadline: false,
+            during: Vec::new(),
+            packs: false,
+            prefers_cached_images: true,
+        }
+    }
+
+    /// With the settings that hold at that time.
+    pub fn at(&self, time: Time) -> Self {
+        let current = self.during.iter().find(|(window, _)| window.contains(time));
+        let (queue, set) = (self.clone(), current.map(|(_, set)| set.clone()).unwrap_or_default());
+        Self {
+            priority: set.priority.unwrap_or(queue.priority),
+            host_groups: set.host_groups.unwrap_or(queue.host_groups),
+            capacity: set.capacity.unwrap_or(queue.capacity),
+            max_capacity: set.max_capacity.unwrap_or(queue.max_capacity),
+            max_am_percent: set.max_am_percent.unwrap_or(queue.max_am_percent),
+            thresholds: set.thresholds.unwrap_or(queue.thresholds),
+            stop_thresholds: set.stop_thresholds.unwrap_or(queue.stop_thresholds),
+            ..queue
         }
     }
 
@@ -115,10 +186,15 @@ impl Queue {
         }
     }
 
-    pub fn run_limit_for(&self, stated: Option<Duration>) -> Result<Option<Duration>, Excess> {
-        match (self.run_limit.or_default(stated), self.run_limit.max) {
+    /// The run time of a job that states this `limit` and `estimate`.
+    pub fn run_time_for(&self, limit: Option<Duration>, estimate: Option<Duration>) -> Result<RunTime, Excess> {
+        match (self.run_limit.or_default(limit), self.run_limit.max) {
             (Some(asked), Some(max)) if asked > max => Err(Excess::RunTime { queue: self.name.clone(), asked, max }),
-            (limit, _) => Ok(limit),
+            (limit, max) => Ok(RunTime {
+                estimate: estimate.or(self.estimated_run_time),
+                limit,
+                extendable: self.extendable_run_limit && limit != max,
+            }),
         }
     }
 }

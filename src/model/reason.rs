@@ -30,8 +30,14 @@ pub enum Reason {
     QueueClosed,
     QueueLimit,
     AMLimit,
+    NotAllowed,
+    PolicyLimit,
+    Licence,
+    Window,
     HostsBusy,
     HostsFull,
+    Reserved,
+    Preempting,
     NoHostFits,
     UnsupportedConstraint,
     VolumeNotReady,
@@ -48,6 +54,7 @@ pub enum Reason {
     CannotStart,
     SuspendedByUser,
     SuspendedByLoad,
+    SuspendedByWindow,
     CannotSuspend,
 
     Completed,
@@ -56,6 +63,7 @@ pub enum Reason {
     MemoryLimit,
     RunLimit,
     Evicted,
+    Preempted,
     PodLost,
     HostLost,
     Killed,
@@ -70,6 +78,7 @@ impl Reason {
     /// Whether time spent waiting for this reason is the cluster's doing: an empty cluster would have started the job.
     pub fn is_eligible(self) -> bool {
         use Reason::*;
-        matches!(self, QueueLimit | AMLimit | HostsBusy | HostsFull | NoHostFits | TurnedAway | Requeued | Starting)
+        matches!(self, QueueLimit | AMLimit | PolicyLimit | Licence | HostsBusy | HostsFull | Reserved | Preempting)
+            || matches!(self, NoHostFits | TurnedAway | Requeued | Starting)
     }
 }

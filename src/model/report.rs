@@ -2,12 +2,13 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
     host::HostState,
     load::{Breach, Load, Thresholds},
-    names::{GroupName, HostName},
+    names::{GroupName, HostName, ProjectName, QueueName, UserName},
     reason::Reason,
     resources::{Amount, Resource},
     wait::Wait,
@@ -46,23 +47,102 @@ pub struct HostReport {
     pub clock_skew_seconds: Option<f64>,
 }
 
-/// The live detail behind a waiting task's reason.
+/// A waiting task's reason, and the live detail behind it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Explanation {
     pub reason: Reason,
     pub message: String,
+    pub detail: Detail,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Detail {
     /// Every limit that the task would overrun now.
     pub limits: Vec<Overrun>,
     /// What keeps it off each of its queue's hosts, commonest cause first.
     pub causes: Vec<HostCause>,
     pub remedy: String,
+    pub position: Option<Position>,
+    pub start: Start,
+    /// The accounts that decide its turn, from the top of the share tree down.
+    pub shares: Vec<ShareReport>,
+    /// The absolute priority, if its queue goes by that.
+    pub score: Option<f64>,
+    /// Who holds the licences that it needs.
+    pub tokens: Vec<TokenReport>,
+    /// The room that is held for it, or held against it.
+    pub reservations: Vec<ReservationReport>,
+}
+
+/// Among the jobs that wait for room in its queue, as they would be ordered now. Each element of an array counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    pub place: u64,
+    pub of: u64,
+}
+
+/// When a job would start if no other came, and each ran for as long as it states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Start {
+    At(Timestamp),
+    Unknown(Unforeseeable),
+}
+
+impl Default for Start {
+    fn default() -> Self {
+        Self::Unknown(Unforeseeable::OtherCause)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "camelCase")]
+pub enum Unforeseeable {
+    #[error("work that has no run limit or estimate may have to end first")]
+    OpenEndedWork,
+    #[error("it does not wait for running work to end")]
+    OtherCause,
+    #[error("too much lies ahead of it to work out")]
+    TooFar,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ShareReport {
+    pub account: UserName,
+    pub shares: u32,
+    pub priority: f64,
+    pub slots: f64,
+    pub cpu_hours: f64,
+    pub gpu_hours: f64,
+    pub run_hours: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TokenReport {
+    pub licence: Resource,
+    pub project: ProjectName,
+    pub held: Amount,
+    /// Its part of the tokens, among the projects that hold or want some.
+    pub entitled: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReservationReport {
+    /// Whether it is the job's own.
+    pub own: bool,
+    pub queue: QueueName,
+    /// `None` if what it waits for has no known end.
+    pub start: Option<Timestamp>,
+    pub hosts: Vec<HostName>,
 }
 
 impl From<&Wait> for Explanation {
     fn from(wait: &Wait) -> Self {
-        let (limits, causes) = Default::default();
-        Self { reason: wait.reason(), message: wait.to_string(), limits, causes, remedy: wait.remedy() }
+        let detail = Detail { remedy: wait.remedy(), ..Detail::default() };
+        Self { reason: wait.reason(), message: wait.to_string(), detail }
     }
 }
 

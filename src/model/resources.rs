@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     fmt,
+    iter::Sum,
     ops::{AddAssign, SubAssign},
     sync::Arc,
 };
@@ -27,6 +28,11 @@ pub enum Resource {
 }
 
 impl Resource {
+    /// What limits count a job by, however many pods it has.
+    pub fn jobs() -> Self {
+        Self::Other("jobs".into())
+    }
+
     pub fn as_str(&self) -> &str {
         match self {
             Self::Cpu => "cpu",
@@ -124,15 +130,20 @@ impl Resources {
 
     /// The first resource of which this request asks more than is `available`.
     pub fn beyond(&self, available: &Self) -> Option<Resource> {
-        let short = |asked: Amount, available: Amount| asked > 0 && asked > available;
-        if short(self.cpu, available.cpu) {
+        self.beyond_rest(available, &Self::default())
+    }
+
+    /// The first resource of which this request asks more than what is `used` leaves of `all`.
+    pub fn beyond_rest(&self, all: &Self, used: &Self) -> Option<Resource> {
+        let short = |asked: Amount, all: Amount, used: Amount| asked > 0 && asked > all.saturating_sub(used);
+        if short(self.cpu, all.cpu, used.cpu) {
             Some(Resource::Cpu)
-        } else if short(self.memory, available.memory) {
+        } else if short(self.memory, all.memory, used.memory) {
             Some(Resource::Memory)
-        } else if short(self.pods, available.pods) {
+        } else if short(self.pods, all.pods, used.pods) {
             Some(Resource::Pods)
         } else {
-            let (name, _) = self.other.iter().find(|(name, asked)| short(*asked, available.other(name)))?;
+            let (name, _) = self.other.iter().find(|(name, asked)| short(*asked, all.other(name), used.other(name)))?;
             Some(Resource::Other(name.clone()))
         }
     }
@@ -151,6 +162,20 @@ impl Resources {
     /// Raises each amount to that in `floor`, where that is larger.
     pub fn raise_to(&mut self, floor: &Self) {
         self.combine(floor, Amount::max);
+    }
+
+    pub fn positive(&self) -> Self {
+        self.iter().filter(|(_, amount)| *amount > 0).collect()
+    }
+
+    pub fn cpus(&self) -> f64 {
+        self.cpu as f64 / 1000.0
+    }
+
+    /// Of any maker.
+    pub fn gpus(&self) -> Amount {
+        let is_gpu = |name: &str| name.ends_with("/gpu") || name.starts_with("gpu.");
+        self.other.iter().filter(|(name, _)| is_gpu(name)).fold(0, |sum, (_, count)| sum.saturating_add(*count))
     }
 
     fn other(&self, name: &str) -> Amount {
@@ -173,6 +198,14 @@ impl AddAssign<&Self> for Resources {
 impl SubAssign<&Self> for Resources {
     fn sub_assign(&mut self, less: &Self) {
         self.combine(less, Amount::saturating_sub);
+    }
+}
+
+impl<'a> Sum<&'a Self> for Resources {
+    fn sum<I: Iterator<Item = &'a Self>>(parts: I) -> Self {
+        let mut sum = Self::default();
+        parts.for_each(|part| sum += part);
+        sum
     }
 }
 

@@ -8,13 +8,15 @@ use uuid::Uuid;
 use super::{
     constraints::Constraints,
     elements::{Element, ElementSet},
-    names::{HostName, Namespace, QueueName},
+    names::{HostName, ImageName, Namespace, ProjectName, QueueName, UserName},
     resources::Resources,
     selector::Labels,
+    tenure::{RunTime, Tenure},
     time::Time,
 };
 
 pub const DEFAULT_PRIORITY: i32 = 50;
+pub const DEFAULT_PROJECT: &str = "default";
 
 /// The identity of a BatchJob, or of a pod that belongs to none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -31,7 +33,7 @@ impl fmt::Display for JobId {
 }
 
 /// One run of a job: an element of an array, or all there is of any other job.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RunId {
     pub job: Uid,
     pub element: Element,
@@ -45,13 +47,16 @@ impl RunId {
 }
 
 /// One pod.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TaskId {
     pub run: RunId,
     pub part: Part,
 }
 
 impl TaskId {
+    /// No other comes before it.
+    pub const FIRST: Self = Self { run: RunId { job: Uid(Uuid::nil()), element: Element(0) }, part: Part::Master };
+
     /// The task of a pod that belongs to no job.
     pub fn lone(pod: Uid) -> Self {
         Self { run: RunId { job: pod, element: Element(0) }, part: Part::Rank(0) }
@@ -117,11 +122,32 @@ pub struct Demand {
     pub span: Span,
     /// It shares no host with any other run that Sluice placed.
     pub exclusive: bool,
+    pub payer: Payer,
+    /// The tokens that its run holds while it has a pod, other than a worker, on a host.
+    pub licences: Resources,
+    pub run_time: RunTime,
+    pub images: Vec<ImageName>,
+}
+
+/// Whose shares and limits work counts against.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Payer {
+    pub user: UserName,
+    pub project: ProjectName,
+}
+
+impl Payer {
+    /// Work that names no user is its namespace's.
+    pub fn new(namespace: &Namespace, user: Option<&str>, project: Option<&str>) -> Self {
+        Self { user: user.unwrap_or(namespace.as_str()).into(), project: project.unwrap_or(DEFAULT_PROJECT).into() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Task,
+    /// It serves a running master, and is part of that master's job.
+    Worker,
     /// An application master, with the shape of its workers if it declares them.
     Master {
         worker: Option<Arc<Shape>>,
@@ -149,7 +175,7 @@ impl fmt::Display for Span {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum RequestId {
     /// The elements of a job that have not been placed.
     Job(Uid),
@@ -187,6 +213,7 @@ pub struct Occupant {
     /// `None` for another scheduler's pod.
     pub charge: Option<Charge>,
     pub activity: Activity,
+    pub tenure: Tenure,
 }
 
 /// The account that a running pod counts against.
@@ -194,7 +221,10 @@ pub struct Occupant {
 pub struct Charge {
     pub queue: QueueName,
     pub master: bool,
+    pub worker: bool,
     pub exclusive: bool,
+    pub payer: Payer,
+    pub licences: Resources,
 }
 
 /// What a pod is doing.
@@ -210,7 +240,8 @@ pub enum Activity {
     SuspendedByLoad {
         since: Time,
     },
-    /// It is being deleted, so topology spread no longer counts it.
+    SuspendedByWindow,
+    /// It has been told to stop, so its room will soon be free, and topology spread no longer counts it.
     Leaving,
 }
 
@@ -226,7 +257,21 @@ impl Activity {
 
 impl Demand {
     pub fn new(queue: QueueName, shape: Arc<Shape>, role: Role) -> Self {
-        Self { queue, shape, role, mates: Vec::new(), span: Span::Any, exclusive: false }
+        let payer = Payer::new(&shape.identity.namespace, None, None);
+        let (mates, span, exclusive, licences, run_time, images) = Default::default();
+        Self { queue, shape, role, mates, span, exclusive, payer, licences, run_time, images }
+    }
+
+    /// What its pod of that rank counts against.
+    pub fn charge(&self, rank: usize) -> Charge {
+        Charge {
+            queue: self.queue.clone(),
+            master: self.is_master() && rank == 0,
+            worker: self.role == Role::Worker,
+            exclusive: self.exclusive,
+            payer: self.payer.clone(),
+            licences: self.licences.clone(),
+        }
     }
 
     /// The same demand, for pods of these shapes.
@@ -270,7 +315,7 @@ impl Demand {
     pub fn worker(&self) -> Option<&Arc<Shape>> {
         match &self.role {
             Role::Master { worker } => worker.as_ref(),
-            Role::Task => None,
+            Role::Task | Role::Worker => None,
         }
     }
 }

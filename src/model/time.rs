@@ -2,11 +2,22 @@
 
 use std::{fmt, ops::Add, time::Duration};
 
+use jiff::Timestamp;
+
 /// Milliseconds since the Unix epoch. Arithmetic saturates, since stored times are outside input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time(pub i64);
 
 impl Time {
+    /// Before any time: for what is only a matter of moments.
+    pub const SOON: Self = Self(i64::MIN);
+    /// After any time: for what has no known end.
+    pub const NEVER: Self = Self(i64::MAX);
+
+    pub fn timestamp(self) -> Timestamp {
+        Timestamp::from_millisecond(self.0).unwrap_or(if self.0 < 0 { Timestamp::MIN } else { Timestamp::MAX })
+    }
+
     /// The time that has passed since `earlier`, or zero if that lies ahead.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))

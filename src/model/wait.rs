@@ -6,7 +6,7 @@ use super::{
     affinity::PodRule,
     constraints::RuleSource,
     load::LoadIndex,
-    names::{GroupName, HostName, QueueName},
+    names::{GroupName, HostName, LimitName, QueueName, UserName},
     queue::Excess,
     reason::Reason,
     resources::{Amount, Resource, Resources},
@@ -35,6 +35,40 @@ pub enum Wait {
     QueueMastersCapped { queue: QueueName, resource: Resource },
     #[error("the cluster's masters have reached their cap on {0}")]
     ClusterMastersCapped(Resource),
+    #[error("the masters of {user} in queue {queue} have reached their cap on {resource}")]
+    UserMastersCapped { queue: QueueName, user: UserName, resource: Resource },
+    #[error("the parents of queue {queue} {}", missing.as_ref().map_or("form a loop".into(), |name| format!("include {name}, which does not exist")))]
+    BrokenTree { queue: QueueName, missing: Option<QueueName> },
+    #[error("{user} is not among the users of queue {queue}")]
+    NotAllowed { queue: QueueName, user: UserName },
+    #[error("{user} has no share in queue {queue}")]
+    NoShare { queue: QueueName, user: UserName },
+    #[error("Sluice starts nothing until the Policy is mended: {0}")]
+    PolicyInvalid(Arc<str>),
+    #[error("the limit {limit} leaves it too little {resource}")]
+    LimitReached { limit: LimitName, resource: Resource },
+    #[error("it needs {resource} {}, more than the whole limit {limit}, {}", resource.quantity(*asked), resource.quantity(*max))]
+    BeyondLimit { limit: LimitName, resource: Resource, asked: Amount, max: Amount },
+    #[error("the limit {0} keeps it off the hosts with room for it")]
+    HostLimit(LimitName),
+    #[error("the limit {limit} lets at most {max} jobs wait")]
+    TooManyPending { limit: LimitName, max: u32 },
+    #[error("too few tokens of the licence {0} are free")]
+    LicenceTaken(Resource),
+    #[error("it needs {asked} tokens of the licence {licence}, which has {tokens}")]
+    BeyondLicence { licence: Resource, asked: Amount, tokens: Amount },
+    #[error("the Policy has no licence {0}")]
+    NoSuchLicence(Resource),
+    #[error("queue {queue} is outside its window, {window}")]
+    QueueWindow { queue: QueueName, window: Arc<str> },
+    #[error("it would not end before the run window of queue {queue}, {window}, closes")]
+    OutlastsWindow { queue: QueueName, window: Arc<str> },
+    #[error("the hosts with room for it are outside their window, or will be before it ends")]
+    HostWindow,
+    #[error("the only room for it is reserved for jobs ahead of it, and it is not known to end before they start")]
+    Reserved,
+    #[error("its room is held, and the pods that have it are being stopped")]
+    Preempting,
     #[error("the hosts with room for it are closed by load ({0})")]
     HostsBusy(LoadIndex),
     #[error("the hosts with room for it have load thresholds, and their load is unknown")]
@@ -92,11 +126,23 @@ pub enum Wait {
 impl Wait {
     pub fn reason(&self) -> Reason {
         match self {
-            Self::NoDefaultQueue | Self::QueueNotFound(_) => Reason::QueueNotFound,
+            Self::NoDefaultQueue | Self::QueueNotFound(_) | Self::BrokenTree { .. } => Reason::QueueNotFound,
             Self::QueueInactive(_) | Self::QueueInvalid { .. } => Reason::QueueInactive,
             Self::QueueClosed(_) => Reason::QueueClosed,
             Self::Excess(_) | Self::BeyondCapacity { .. } | Self::QueueFull { .. } => Reason::QueueLimit,
-            Self::QueueMastersCapped { .. } | Self::ClusterMastersCapped(_) => Reason::AMLimit,
+            Self::QueueMastersCapped { .. } | Self::ClusterMastersCapped(_) | Self::UserMastersCapped { .. } => {
+                Reason::AMLimit
+            }
+            Self::NotAllowed { .. } | Self::NoShare { .. } => Reason::NotAllowed,
+            Self::PolicyInvalid(_)
+            | Self::LimitReached { .. }
+            | Self::BeyondLimit { .. }
+            | Self::HostLimit(_)
+            | Self::TooManyPending { .. } => Reason::PolicyLimit,
+            Self::LicenceTaken(_) | Self::BeyondLicence { .. } | Self::NoSuchLicence(_) => Reason::Licence,
+            Self::QueueWindow { .. } | Self::OutlastsWindow { .. } | Self::HostWindow => Reason::Window,
+            Self::Reserved => Reason::Reserved,
+            Self::Preempting => Reason::Preempting,
             Self::HostsBusy(_) | Self::LoadUnknown => Reason::HostsBusy,
             Self::HostsFull(_)
             | Self::PortsTaken
@@ -141,6 +187,28 @@ impl Wait {
             Self::ClusterMastersCapped(_) => {
                 "wait for a master to end, or raise the operator's --max-cluster-am-percent".into()
             }
+            Self::UserMastersCapped { queue, user, .. } => {
+                format!("wait for a master of {user} to end, or raise maxUserAMPercent on queue {queue}")
+            }
+            Self::BrokenTree { .. } => "create the missing queue, or mend spec.parent".into(),
+            Self::NotAllowed { queue, user } => {
+                format!("use another queue, or add {user} to the users of queue {queue}")
+            }
+            Self::NoShare { queue, user } => format!("use another queue, or give {user} shares in queue {queue}"),
+            Self::PolicyInvalid(_) => "mend it with `kubectl edit policy cluster`".into(),
+            Self::LimitReached { limit, .. } | Self::HostLimit(limit) | Self::TooManyPending { limit, .. } => {
+                format!("wait for jobs under the limit {limit} to end, or raise it in the Policy")
+            }
+            Self::BeyondLimit { limit, .. } => format!("ask for less, or raise the limit {limit} in the Policy"),
+            Self::LicenceTaken(licence) => format!("wait for tokens of {licence} to be given back"),
+            Self::BeyondLicence { licence, .. } => format!("ask for fewer tokens of {licence}"),
+            Self::NoSuchLicence(_) => "name one that `sluice licences` lists, or add it to the Policy".into(),
+            Self::QueueWindow { .. } => "wait for the window to open".into(),
+            Self::OutlastsWindow { .. } | Self::HostWindow => {
+                "wait for a window that is long enough, or state a shorter runLimit".into()
+            }
+            Self::Reserved => "wait, or state a runLimit or estimatedRunTime that ends before those jobs start".into(),
+            Self::Preempting => "wait for those pods to stop".into(),
             Self::HostsBusy(index) => format!("wait for the load to ease, or relax loadSched.{index}"),
             Self::LoadUnknown => {
                 "see that the Sluice agent runs on those hosts and that the operator can reach it".into()
@@ -167,7 +235,7 @@ impl Wait {
             Self::BadGang(_) => "mend the labels of the gang's pods".into(),
             Self::Suspended => "resume it with `sluice resume`".into(),
             Self::Held(_) => "mend the cause, then edit the job or run `sluice resume`".into(),
-            Self::PolicyMissing(_) => "apply crds/policies.yaml".into(),
+            Self::PolicyMissing(_) => "apply crds/admission.yaml".into(),
             Self::TurnedAway(_) => "look at the kubelets' logs; Sluice keeps trying".into(),
         }
     }

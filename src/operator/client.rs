@@ -150,11 +150,17 @@ impl Client {
                 kube::Error::Api(status) if matches!(status.code, 400 | 402..=407 | 409..=428) => {
                     Failure::Refused(status)
                 }
+                kube::Error::Api(status) if is_about_a_budget(&status) => Failure::Refused(status),
                 kube::Error::Api(status) if status.code == 500 => Failure::Broke(status),
                 other => unknown(other),
             }
         })
     }
+}
+
+/// A disruption budget refuses an eviction with 429, the code for throttling.
+fn is_about_a_budget(status: &Status) -> bool {
+    status.details.iter().flat_map(|details| &details.causes).any(|cause| cause.reason == "DisruptionBudget")
 }
 
 fn decode<T: DeserializeOwned>(reply: &str) -> Result<T, Failure> {

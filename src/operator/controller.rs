@@ -4,6 +4,7 @@
 //! and leaves chores in the outbox. Nothing here waits: a request to the API server comes back as another input.
 
 mod admission;
+mod admission_policies;
 mod agents;
 mod answers;
 mod binding;
@@ -17,7 +18,8 @@ mod job;
 mod namespaces;
 mod nodes;
 mod pods;
-mod policies;
+mod policy;
+mod preemption;
 mod queues;
 mod quotas;
 mod start_trouble;
@@ -28,7 +30,7 @@ mod volumes;
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet, VecDeque},
-    mem::take,
+    mem::{replace, take},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -38,6 +40,7 @@ use kube::Resource;
 
 use self::{
     admission::Admissions,
+    admission_policies::AdmissionPolicies,
     chores::Chore,
     groups::GroupEntry,
     guest_gangs::GuestGangs,
@@ -45,7 +48,7 @@ use self::{
     namespaces::Namespaces,
     nodes::NodeEntry,
     pods::PodEntry,
-    policies::Policies,
+    policy::PolicyEntry,
     queues::Queues,
     quotas::Quotas,
     tally::Tally,
@@ -122,7 +125,8 @@ pub struct Controller {
     guest_gangs: GuestGangs,
     /// Whether any pod's rules have selected on the label that names a job.
     job_label_matters: bool,
-    policies: Policies,
+    policy: Option<PolicyEntry>,
+    admission_policies: AdmissionPolicies,
     scrapers: HashMap<Uid, Scraper>,
     /// Hosts whose agents have not answered since the operator started.
     unheard: HashSet<HostName>,
@@ -139,6 +143,7 @@ pub struct Controller {
     unpublished: IndexSet<Uid>,
     timers: Timers<Subject>,
     next_tick: Time,
+    next_window_change: Time,
     summaries_outdated: bool,
     outbox: Outbox<Chore>,
     questions: Vec<Question>,
@@ -175,7 +180,8 @@ impl Controller {
             directory: Directory::default(),
             guest_gangs: GuestGangs::default(),
             job_label_matters: false,
-            policies: Policies::default(),
+            policy: None,
+            admission_policies: AdmissionPolicies::default(),
             scrapers: HashMap::new(),
             unheard: HashSet::new(),
             ids: Ids::default(),
@@ -187,6 +193,7 @@ impl Controller {
             unpublished: IndexSet::new(),
             timers: Timers::default(),
             next_tick: Time::default(),
+            next_window_change: Time::default(),
             summaries_outdated: true,
             outbox: Outbox::default(),
             questions: Vec::new(),
@@ -202,8 +209,10 @@ impl Controller {
         controller.watch(Self::on_storage_class);
         controller.watch(Self::on_claim);
         controller.watch(Self::on_volume);
+        controller.watch(Self::on_budget);
         controller.watch(Self::on_policy);
-        controller.watch(Self::on_policy_binding);
+        controller.watch(Self::on_admission_policy);
+        controller.watch(Self::on_admission_binding);
         controller
     }
 
@@ -223,8 +232,10 @@ impl Controller {
                 Subject::Run(_) | Subject::Dependent(_) => None,
             });
             self.unnumbered = unnumbered;
+            // They are marked again in order of arrival, which decides who is past a cap on pending jobs.
+            self.dirty_jobs.clear();
             self.queues.sort_by_age();
-            self.check_policies();
+            self.check_admission_policies();
             if !self.unheard.is_empty() {
                 self.outbox.hold_routine_until(self.now + FIRST_SAMPLES_WITHIN);
             }
@@ -246,7 +257,7 @@ impl Controller {
 
     /// From now on nothing new starts, and what is known is written out.
     pub fn wind_down(&mut self) {
-        self.winding_down = true;
+        (self.winding_down, self.summaries_outdated, self.next_tick) = (true, true, self.now);
         self.outbox.hurry();
     }
 
@@ -268,9 +279,12 @@ impl Controller {
         if !self.work_off() {
             return;
         }
+        self.summaries_outdated |=
+            self.now >= replace(&mut self.next_window_change, self.scheduler.next_window_change());
         if tick && !self.outbox.holds_routine(self.now) && take(&mut self.summaries_outdated) {
             self.publish_queues();
             self.publish_groups();
+            self.publish_policy();
         }
         if self.handle.is_at(Stage::Syncing) && !self.ids.running_low() {
             self.handle.enter(Stage::Scheduling);
@@ -329,8 +343,9 @@ impl Controller {
                 }
                 Decision::Wait { request, wait } => self.show_job_wait(request, wait),
                 Decision::Taint { host, index } => self.want_taint(host, index),
-                Decision::Suspend { run, why } => self.set_load_suspension(run, Some(why)),
-                Decision::Resume { run } => self.set_load_suspension(run, None),
+                Decision::Suspend { run, reason, why } => self.impose_suspension(run, Some((reason, why))),
+                Decision::Resume { run } => self.impose_suspension(run, None),
+                Decision::Preempt { run, request, queue, ground } => self.preempt(run, request, &queue, ground),
             }
         }
     }

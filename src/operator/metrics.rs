@@ -8,6 +8,7 @@ use strum::IntoEnumIterator;
 
 use super::controller::{Counts, Overdue};
 use crate::{
+    api::policy::LicenceStatus,
     model::{
         host::HostState,
         names::QueueName,
@@ -15,7 +16,7 @@ use crate::{
         report::{Figures, HostReport, figures},
         resources::{Resource, Resources, Stated},
     },
-    scheduler::Usage,
+    scheduler::{Ground, Usage},
 };
 
 pub struct Metrics {
@@ -26,6 +27,7 @@ pub struct Metrics {
     pub writes: IntCounterVec,
     pub wait_seconds: HistogramVec,
     pub finished: IntCounterVec,
+    pub preemptions: IntCounterVec,
 }
 
 /// The state behind the gauges.
@@ -33,6 +35,7 @@ pub struct Snapshot {
     pub queues: Vec<QueueSnapshot>,
     pub cluster: Usage,
     pub hosts: Vec<HostReport>,
+    pub licences: Vec<(String, LicenceStatus)>,
     pub writes_queued: usize,
 }
 
@@ -57,7 +60,11 @@ impl Metrics {
         );
         let writes = Opts::new("sluice_api_writes_total", "Requests that the operator made to change the cluster.");
         let finished = Opts::new("sluice_jobs_finished_total", "Jobs that have ended.");
+        let preemptions = Opts::new("sluice_preemptions_total", "Jobs and pods that were told to make room.");
+        let preemptions = register(&registry, IntCounterVec::new(preemptions, &["ground"])?)?;
+        Ground::iter().for_each(|ground| drop(preemptions.with_label_values(&[<&str>::from(ground)])));
         Ok(Self {
+            preemptions,
             leader: register(&registry, IntGauge::new("sluice_leader", "Whether this operator holds the lease.")?)?,
             cycle_seconds: register(&registry, Histogram::with_opts(cycle)?)?,
             placements: register(&registry, IntCounter::new("sluice_placements_total", "Pods given a host.")?)?,
@@ -194,7 +201,14 @@ impl Gauges {
         Ok(())
     }
 
-    fn of_cluster(&self, Snapshot { cluster, writes_queued, .. }: &Snapshot) -> Result<()> {
+    fn of_cluster(&self, Snapshot { cluster, licences, writes_queued, .. }: &Snapshot) -> Result<()> {
+        let tokens =
+            self.add("sluice_licence_tokens", &["licence", "state"], "A licence's tokens, by where they are.")?;
+        for (name, LicenceStatus { used, used_outside, free, .. }) in licences {
+            for (state, count) in [("used", used), ("outside", used_outside), ("free", free)] {
+                tokens.set(&[name, state], *count as f64);
+            }
+        }
         let am_used = self.add("sluice_cluster_am_used", &["resource"], "What all masters request together.")?;
         am_used.set_each(&[], &with_zeros(&cluster.used_by_masters));
         let am_limit = self.add("sluice_cluster_am_limit", &["resource"], "The cap on all masters together.")?;

@@ -1,6 +1,9 @@
 //! The two HTTP servers: metrics and health on the pod network, and the query API on loopback.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use axum::{
     Json, Router,
@@ -10,7 +13,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use tokio::net::TcpListener;
+use tokio::{net::TcpListener, sync::Mutex, task::spawn_blocking};
 
 use super::{
     controller::Controller,
@@ -19,8 +22,10 @@ use super::{
 };
 use crate::{
     api::query::{HOLDER_HEADER, HOSTS_PATH, WHY_PATH},
-    model::task::Uid,
+    model::{report::Explanation, task::Uid},
 };
+
+const FORECAST_WITHIN: Duration = Duration::from_secs(2);
 
 pub async fn serve_metrics(listener: TcpListener, metrics: Arc<Metrics>, handle: Handle) -> std::io::Result<()> {
     let scrape = async move |State(handle): State<Handle>| {
@@ -39,14 +44,29 @@ pub async fn serve_metrics(listener: TcpListener, metrics: Arc<Metrics>, handle:
 
 pub async fn serve_queries(listener: TcpListener, holder: Arc<str>, handle: Handle) -> std::io::Result<()> {
     let hosts = async |State(handle): State<Handle>| answer(handle.ask(Controller::host_reports).await);
-    let why = async |State(handle): State<Handle>, Path(uid): Path<Uid>| {
-        answer(handle.ask(move |controller| controller.explain(uid)).await)
-    };
+    let why = async |State(handle): State<Handle>, Path(uid): Path<Uid>| answer(explain(&handle, uid).await);
     let routes = Router::new()
         .route(HOSTS_PATH, get(hosts))
         .route(&format!("{WHY_PATH}{{uid}}"), get(why))
         .layer(middleware::from_fn_with_state(holder, require_holder));
     axum::serve(listener, routes.with_state(handle)).await
+}
+
+/// Each copy of the scheduler is as large as the real one, so there is one at a time.
+async fn explain(handle: &Handle, uid: Uid) -> Option<Option<Explanation>> {
+    static TURN: Mutex<()> = Mutex::const_new(());
+    let (deadline, turn) = (Instant::now() + FORECAST_WITHIN, TURN.lock().await);
+    let Some((mut explanation, copy)) = handle.ask(move |controller| controller.explain(uid)).await? else {
+        return Some(None);
+    };
+    let Some((scheduler, request)) = copy else { return Some(Some(explanation)) };
+    let complete = move || {
+        explanation.detail.position = scheduler.position(request);
+        explanation.detail.start = scheduler.forecast(request, || Instant::now() < deadline);
+        drop(turn);
+        explanation
+    };
+    spawn_blocking(complete).await.ok().map(Some)
 }
 
 fn answer<T>(answer: Option<T>) -> Result<Json<T>, StatusCode> {

@@ -1,10 +1,55 @@
 //! Keeping every set of books in step with the pods on hosts.
 
-use super::{Scheduler, refusal::Change};
-use crate::model::task::{Activity, Occupant, TaskId};
+use std::collections::{BTreeSet, HashMap};
+
+use super::{
+    Scheduler,
+    book::{Book, Use},
+    caps::Cap,
+    fair_share::Stake,
+    limits::once_for_each_job,
+    refusal::Change,
+};
+use crate::model::{
+    names::HostName,
+    resources::Resources,
+    task::{Activity, Charge, Occupant, RunId, Shape, TaskId},
+    time::Time,
+};
+
+/// Anything that has a book.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    Host(HostName),
+    Cap(Cap),
+}
+
+#[derive(Clone, Default)]
+pub struct Books {
+    pub of_caps: HashMap<Cap, Book>,
+    /// Sluice's pods that have an expected end.
+    pub endings: BTreeSet<(Time, TaskId)>,
+    entries: HashMap<TaskId, Entry>,
+    /// Which caps pods fall under may have changed.
+    pub outdated: bool,
+}
+
+impl Books {
+    pub fn first_ending_after(&self, time: Time) -> Option<Time> {
+        self.endings.range((Time(time.0.checked_add(1)?), TaskId::FIRST)..).next().map(|(end, _)| *end)
+    }
+}
+
+/// Where one of Sluice's pods is booked, so that it can be struck after the settings have changed.
+#[derive(Clone)]
+struct Entry {
+    end: Time,
+    places: Vec<Place>,
+    stake: Option<Stake>,
+}
 
 impl Scheduler {
-    /// Returns what the task held before. Only the books that the change bears on are touched.
+    /// Returns what the task held before.
     pub(super) fn rebook(&mut self, task: TaskId, after: Option<Occupant>) -> Option<Occupant> {
         let before = self.occupants.remove(&task);
         if before.as_ref().map(room) != after.as_ref().map(room) {
@@ -16,28 +61,130 @@ impl Scheduler {
             after.iter().for_each(|pod| self.count_neighbour(pod, 1));
         }
         self.suspension.note_activity(task, after.as_ref());
+        self.calendar.note_activity(task, after.as_ref());
         self.occupants.extend(after.map(|pod| (task, pod)));
+        // The lead may have passed to or from another of the run's pods.
+        let others: Vec<_> = self.leads(task.run).take(2).filter(|lead| *lead != task).collect();
+        others.into_iter().chain([task]).for_each(|task| self.enter_anew(task));
         before
     }
 
-    fn take_room(&mut self, task: TaskId, pod: &Occupant) {
-        self.hosts.book(task, pod);
-        match &pod.charge {
-            Some(charge) => {
-                self.queues.book(charge, &pod.shape.requests);
-                self.cluster.book(charge, &pod.shape.requests);
+    /// The first of these carries what its run takes only once.
+    pub(super) fn leads(&self, run: RunId) -> impl Iterator<Item = TaskId> {
+        let pods = self.occupants.range(run.tasks());
+        pods.filter(|(_, pod)| pod.charge.as_ref().is_some_and(|charge| !charge.worker)).map(|(task, _)| *task)
+    }
+
+    pub(super) fn refresh_books(&mut self) {
+        if std::mem::take(&mut self.books.outdated) {
+            Vec::from_iter(self.books.entries.keys().copied()).into_iter().for_each(|task| self.enter_anew(task));
+            self.recount_pending();
+        }
+    }
+
+    /// Looks again at the pods that were expected to end since the last cycle, and have not.
+    pub(super) fn review_endings(&mut self, last_cycle: Time) {
+        let passed = self.books.endings.iter().take_while(|(end, _)| *end <= self.now);
+        for task in Vec::from_iter(passed.filter(|(end, _)| *end > last_cycle).map(|(_, task)| *task)) {
+            self.enter_anew(task);
+            self.backlog.stir();
+        }
+    }
+
+    /// What one pod takes in each book. `once` is what it carries for its whole run.
+    pub(super) fn takings(
+        &self,
+        charge: &Charge,
+        shape: &Shape,
+        host: &HostName,
+        once: &Resources,
+    ) -> Vec<(Place, Use)> {
+        let on_host = Use::of(shape.requests.clone(), &shape.constraints.ports, charge.exclusive);
+        let under_cap = |cap| {
+            let mut amount = shape.requests.clone();
+            amount += once;
+            (Place::Cap(cap), Use::of(amount, &[], false))
+        };
+        let caps = self.caps_on(charge, self.hosts.get(host)).into_iter().map(under_cap);
+        caps.chain([(Place::Host(host.clone()), on_host)]).collect()
+    }
+
+    pub(super) fn book(&self, place: &Place) -> Option<&Book> {
+        match place {
+            Place::Host(host) => self.hosts.pods_on(host).map(|pods| &pods.book),
+            Place::Cap(cap) => self.books.of_caps.get(cap),
+        }
+    }
+
+    pub(super) fn change_book(&mut self, place: &Place, change: impl FnOnce(&mut Book)) {
+        match place {
+            Place::Host(host) => self.hosts.change(host, |pods| change(&mut pods.book)),
+            Place::Cap(cap) => {
+                let book = self.books.of_caps.entry(cap.clone()).or_default();
+                change(book);
+                if book.tenants.is_empty() && book.holds.is_empty() {
+                    self.books.of_caps.remove(cap);
+                }
             }
+        }
+    }
+
+    /// Has the books take a pod to be leaving, or to be as it really is.
+    pub(super) fn suppose_leaving(&mut self, task: TaskId, leaving: bool) {
+        let Some((pod, mut entry)) = self.occupants.get(&task).zip(self.books.entries.remove(&task)) else { return };
+        let end = if leaving { Time::SOON } else { self.end_of(pod) };
+        for place in &entry.places {
+            self.change_book(place, |book| {
+                book.strike(entry.end, task).into_iter().for_each(|taken| book.enter(end, task, taken))
+            });
+        }
+        self.move_ending(task, std::mem::replace(&mut entry.end, end), end);
+        self.books.entries.insert(task, entry);
+    }
+
+    fn enter_anew(&mut self, task: TaskId) {
+        if let Some(Entry { end, places, stake }) = self.books.entries.remove(&task) {
+            places.iter().for_each(|place| self.change_book(place, |book| drop(book.strike(end, task))));
+            stake.into_iter().for_each(|stake| self.shareholders.count(&stake, -1));
+            self.move_ending(task, end, Time::NEVER);
+        }
+        let Some(pod @ Occupant { charge: Some(charge), .. }) = self.occupants.get(&task) else { return };
+        let (end, is_lead) = (self.end_of(pod), self.leads(task.run).next() == Some(task));
+        let takings = self.takings(charge, &pod.shape, &pod.host, &once_for_each_job(&charge.licences, is_lead.into()));
+        let shares_fairly = self.queue(&charge.queue).is_some_and(|queue| queue.fair_share.is_some());
+        let stake = shares_fairly.then(|| Stake::new(charge, pod, is_lead));
+
+        stake.iter().for_each(|stake| self.shareholders.count(stake, 1));
+        let enter = |(place, taken)| {
+            self.change_book(&place, |book| book.enter(end, task, taken));
+            place
+        };
+        let places = takings.into_iter().map(enter).collect();
+        self.move_ending(task, Time::NEVER, end);
+        self.books.entries.insert(task, Entry { end, places, stake });
+    }
+
+    fn end_of(&self, pod: &Occupant) -> Time {
+        if pod.activity == Activity::Leaving { Time::SOON } else { pod.tenure.end(self.now) }
+    }
+
+    fn move_ending(&mut self, task: TaskId, from: Time, to: Time) {
+        self.books.endings.remove(&(from, task));
+        self.books.endings.extend((to < Time::NEVER).then_some((to, task)));
+    }
+
+    fn take_room(&mut self, task: TaskId, pod: &Occupant) {
+        self.hosts.lodge(task, pod);
+        match &pod.charge {
+            Some(charge) => self.queues.book(&charge.queue, &pod.shape.requests),
             None => self.topology.forget_room(),
         }
     }
 
     fn free_room(&mut self, task: TaskId, pod: &Occupant) {
-        self.hosts.unbook(task, pod);
+        self.hosts.dislodge(task, pod);
         match &pod.charge {
-            Some(charge) => {
-                self.queues.unbook(charge, &pod.shape.requests);
-                self.cluster.unbook(charge, &pod.shape.requests);
-            }
+            Some(charge) => self.queues.unbook(&charge.queue, &pod.shape.requests),
             None => self.topology.forget_room(),
         }
         self.backlog.wake(Change::Room);
@@ -51,7 +198,7 @@ impl Scheduler {
     }
 }
 
-/// What a pod takes from its host and its queue.
+/// What a pod takes from its host and its caps.
 fn room(pod: &Occupant) -> impl PartialEq {
     (&pod.host, &pod.shape.requests, &pod.shape.constraints.ports, &pod.charge)
 }

@@ -16,13 +16,13 @@ const REMEMBERED_QUESTIONS: usize = 1024;
 pub type Counts = HashMap<HostName, i32>;
 
 /// Asks for the pods that are in all of some sets.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Question {
     pub sets: Vec<PodSet>,
     pub with_leaving: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Census {
     namespaces: NamespaceLabels,
     /// Each anti-affinity term of a pod on a host, and where the pods that have it are.

@@ -1,68 +1,90 @@
-//! One pass over the requests that may now be able to start.
+//! One pass over the waiting requests, in order.
 
-use std::{cmp::Reverse, collections::BTreeSet};
-
-use super::{Decision, Scheduler, backlog::Turn, hosts::HostIndex, refusal::Change};
+use super::{
+    Decision, Scheduler,
+    hosts::HostIndex,
+    line::{Contender, Line},
+    refusal::Change,
+};
 use crate::model::{
-    task::{Activity, Charge, Occupant, Request, RequestId},
+    task::{Activity, Occupant, Request, RequestId},
+    tenure::Tenure,
     time::Time,
 };
 
-/// A request's place among those of all queues. Smaller goes first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct PlaceInLine {
-    urgent: Reverse<bool>,
-    queue_priority: Reverse<i32>,
-    turn: Turn,
-}
-
 impl Scheduler {
-    /// Places all that can start, by queue priority, job priority and arrival. One that cannot start blocks no other.
+    /// Places all that can start without delaying a request ahead of it, and makes room for those that may preempt.
     pub fn cycle(&mut self, now: Time) -> Vec<Decision> {
-        self.now = now;
-        self.refresh_topology();
+        self.advance_to(now);
         self.expire_load();
         let mut decisions = self.retaint();
+        decisions.extend(self.follow_run_windows());
         decisions.extend(self.suspend_and_resume());
+        decisions.extend(self.dispatch());
+        decisions
+    }
 
-        let mut line = BTreeSet::from_iter(self.take_awake());
-        while let Some(PlaceInLine { turn, .. }) = line.pop_first() {
-            let Some(kind) = self.backlog.kind(turn.request).cloned() else { continue };
-            match self.choose_hosts(&kind) {
-                Ok(hosts) => {
-                    decisions.extend(self.place(turn.request, &hosts));
-                    line.extend(self.backlog.head(&kind).map(|next| self.place_in_line(next)));
-                    // The new pods may be what another's affinity or spread was waiting for.
-                    line.extend(self.take_awake());
-                }
-                Err(refusal) => self.backlog.park(&kind, refusal, &mut decisions),
-            }
+    pub(super) fn advance_to(&mut self, now: Time) {
+        let last_cycle = std::mem::replace(&mut self.now, now);
+        self.follow_calendar();
+        self.refresh_topology();
+        self.refresh_books();
+        self.review_endings(last_cycle);
+    }
+
+    pub(super) fn dispatch(&mut self) -> Vec<Decision> {
+        let mut decisions = Vec::new();
+        while self.rouse() {
+            self.pass(&mut decisions);
         }
         if self.backlog.is_empty() {
             self.census.forget_counts();
         }
+        self.record_paces();
         decisions
     }
 
-    fn take_awake(&mut self) -> Vec<PlaceInLine> {
+    fn rouse(&mut self) -> bool {
         let freed: Vec<_> = std::mem::take(&mut self.freed).iter().filter_map(|host| self.hosts.get(host)).collect();
-        let awake = self.backlog.take_awake(|requests| freed.iter().any(|host| requests.beyond(&host.free).is_none()));
-        awake.into_iter().map(|turn| self.place_in_line(turn)).collect()
+        self.backlog.rouse(|requests| freed.iter().any(|host| host.lacks(requests, &host.pods.book.used).is_none()))
     }
 
-    fn place_in_line(&self, turn: Turn) -> PlaceInLine {
-        let queue = self.backlog.kind(turn.request).and_then(|kind| self.queue(&kind.demand.queue));
-        PlaceInLine { urgent: turn.urgent, queue_priority: Reverse(queue.map_or(0, |queue| queue.priority)), turn }
+    /// Room is held afresh, and only against those further back. It stops early if it has to begin again.
+    fn pass(&mut self, decisions: &mut Vec<Decision>) {
+        self.drop_holds();
+        self.renew_claims(decisions);
+        let mut line = Line::new(self);
+        // A new pod may be what another's affinity or spread was waiting for, and an eviction changes every plan.
+        while !self.backlog.is_stirred()
+            && let Some(contender) = line.pop(self)
+        {
+            let Contender { bucket, kind, rank, .. } = &contender;
+            let refusal =
+                match self.backlog.standing_refusal(*bucket).cloned().map_or_else(|| self.choose_hosts(kind), Err) {
+                    Ok(hosts) => {
+                        decisions.extend(self.place(rank.request, &hosts));
+                        line.note_start(self, &contender);
+                        continue;
+                    }
+                    Err(refusal) => refusal,
+                };
+            let reservations_ahead = self.plan.reservations.len();
+            if let Some(blocker) = refusal.blocker() {
+                self.preempt_for(&contender, blocker, decisions);
+                self.reserve(rank.request, kind, blocker);
+            }
+            self.backlog.park(*bucket, refusal, reservations_ahead, decisions);
+        }
     }
 
-    fn place(&mut self, request: RequestId, chosen: &[HostIndex]) -> Option<Decision> {
+    pub(super) fn place(&mut self, request: RequestId, chosen: &[HostIndex]) -> Option<Decision> {
         let Request { demand, tasks, .. } = self.backlog.take_next(request)?;
+        let tenure = Tenure { since: Some(self.now), run_time: demand.run_time, ..Tenure::default() };
         let mut hosts = Vec::with_capacity(tasks.len());
         for ((task, shape), host) in tasks.into_iter().zip(demand.shapes()).zip(chosen) {
-            let name = self.hosts[*host].spec.name.clone();
-            let master = demand.is_master() && hosts.is_empty();
-            let charge = Some(Charge { queue: demand.queue.clone(), master, exclusive: demand.exclusive });
-            self.occupy(task, Occupant { host: name.clone(), shape: shape.clone(), charge, activity: Activity::Other });
+            let (name, charge) = (self.hosts[*host].spec.name.clone(), Some(demand.charge(hosts.len())));
+            let pod = Occupant { host: name.clone(), shape: shape.clone(), charge, activity: Activity::Other, tenure };
+            self.rebook(task, Some(pod));
             if let Some(host) = self.hosts.get_mut(&name) {
                 host.monitor.note_placement(task, &shape.requests, &host.spec.allocatable, self.now);
             }

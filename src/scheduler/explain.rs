@@ -5,14 +5,18 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use super::{
     Scheduler,
     backlog::Kind,
-    fit::{self, Applicant, Obstacle, View},
+    caps::{Cap, Scope},
+    fit::{self, Applicant, Obstacle},
     hosts::HostEntry,
-    limits::{Limit, Shortfall},
+    limits::Shortfall,
+    line::Ranking,
     load_monitor::Busy,
+    plan::{Due, Reservation},
+    view::{View, When},
 };
 use crate::model::{
     queue::Queue,
-    report::{Explanation, HostCause, HostFigure, Overrun},
+    report::{Detail, Explanation, HostCause, HostFigure, Overrun, ReservationReport},
     resources::{Resource, Resources},
     task::RequestId,
     time::Hms,
@@ -21,49 +25,91 @@ use crate::model::{
 
 impl Scheduler {
     /// `None` unless the request waits. Like every report, it describes the state after the last cycle.
+    /// Its position and start cost more, and are asked for apart.
     pub fn explain(&self, request: RequestId) -> Option<Explanation> {
-        let kind = self.backlog.kind(request)?;
-        let wait = self.choose_hosts(kind).err()?.wait;
-        let Some(queue) = self.queue(&kind.demand.queue) else { return Some((&wait).into()) };
-        let shortfalls = self.shortfalls(queue, &kind.demand);
-        Some(Explanation {
-            limits: shortfalls.iter().map(|shortfall| self.overrun(queue, shortfall)).collect(),
-            causes: self.causes(queue, &self.hardest_to_place(queue, kind, &wait)),
-            ..(&wait).into()
-        })
+        let (kind, turn) = self.backlog.kind(request).zip(self.backlog.turn(request))?;
+        let (demand, view) = (&kind.demand, self.view_of(request, kind));
+        let refusal = self.choose_hosts_in(kind, view).err().map(|refusal| refusal.wait);
+        let wait = if self.backlog.claims_of(request) > 0 { Wait::Preempting } else { refusal? };
+        let Some(queue) = self.queue(&demand.queue) else { return Some((&wait).into()) };
+        let is_reserved = wait == Wait::Reserved;
+        let shortfalls = self.shortfalls(kind, &if is_reserved { view } else { view.without_holds() });
+        let by_score = self.queues.lane(&queue.name).is_some_and(|lane| lane.absolute_priority.is_some());
+        let reservations = self.plan.reservations.iter().enumerate();
+        let relevant =
+            reservations.filter(|(nth, held)| held.request == request || (is_reserved && *nth < view.reservations));
+        let detail = Detail {
+            limits: shortfalls.iter().map(|shortfall| self.overrun(shortfall)).collect(),
+            causes: self.causes(queue, self.hardest_to_place(queue, kind, view.without_holds(), &wait), view),
+            shares: self.standing_in(&queue.name, &self.share_tree(&queue.name), &demand.payer.user),
+            score: by_score.then(|| Ranking::new(self).rank(self, kind, turn).score.0.0),
+            tokens: demand
+                .licences
+                .iter()
+                .flat_map(|(licence, _)| self.token_reports(&licence, &self.contest()))
+                .collect(),
+            reservations: relevant.map(|(_, held)| report(held, request)).collect(),
+            remedy: wait.remedy(),
+            ..Detail::default()
+        };
+        Some(Explanation { detail, ..(&wait).into() })
+    }
+
+    /// As it was when the request had its turn.
+    pub(super) fn view_of(&self, request: RequestId, kind: &Kind) -> View<'static> {
+        let view = self.view(&kind.demand, When::Now);
+        View { reservations: view.reservations.min(self.backlog.reservations_ahead_of(request)), ..view }
     }
 
     /// The pod that a wait is about.
-    fn hardest_to_place<'a>(&'a self, queue: &'a Queue, kind: &'a Kind, wait: &Wait) -> Applicant<'a> {
+    fn hardest_to_place<'a>(&'a self, queue: &'a Queue, kind: &'a Kind, view: View<'a>, wait: &Wait) -> Applicant<'a> {
         if let (Wait::NoHostFits { worker: true, .. } | Wait::NoRoomForWorker(_), Some(worker)) =
             (wait, kind.demand.worker())
         {
-            return self.future_worker(queue, kind, worker);
+            return self.applicant_alone(queue, kind, worker, view);
         }
-        let applicant = |shape| self.applicant(queue, kind, shape, View::Now);
+        let applicant = |shape| self.applicant(queue, kind, shape, view);
         let mut members = kind.demand.members().map(|(shape, _)| applicant(shape));
         members.find(|member| self.open_hosts(queue, member).is_err()).unwrap_or_else(|| applicant(&kind.demand.shape))
     }
 
-    fn overrun(&self, queue: &Queue, shortfall: &Shortfall) -> Overrun {
-        let Shortfall { limit, resource, used, asked, max } = shortfall;
-        Overrun {
-            limit: match limit {
-                Limit::QueueCapacity => format!("maxCapacity of queue {}", queue.name),
-                Limit::QueueMasters => format!("AM cap of queue {} ({}%)", queue.name, queue.max_am_percent),
-                Limit::ClusterMasters => format!("AM cap of the cluster ({}%)", self.settings.max_cluster_am_percent),
-            },
-            resource: resource.clone(),
-            used: resource.rounded(*used),
-            asked: resource.rounded(*asked),
-            max: resource.rounded(*max),
+    fn overrun(&self, Shortfall { cap, resource, used, asked, max }: &Shortfall) -> Overrun {
+        let [used, asked, max] = [used, asked, max].map(|amount| resource.rounded(*amount));
+        Overrun { limit: self.title(cap), resource: resource.clone(), used, asked, max }
+    }
+
+    fn title(&self, cap: &Cap) -> String {
+        let percent = |name, of: fn(&Queue) -> Option<u8>| self.queue(name).and_then(of).unwrap_or(0);
+        match cap {
+            Cap::Queue(queue) => format!("maxCapacity of queue {queue}"),
+            Cap::QueueMasters(queue) => {
+                format!("AM cap of queue {queue} ({}%)", percent(queue, |queue| Some(queue.max_am_percent)))
+            }
+            Cap::UserMasters(queue, user) => {
+                format!("AM cap of {user} in queue {queue} ({}%)", percent(queue, |queue| queue.max_user_am_percent))
+            }
+            Cap::ClusterMasters => format!("AM cap of the cluster ({}%)", self.settings.max_cluster_am_percent),
+            Cap::Limit(name, Scope { user, group, queue, project, host }) => {
+                let parts = [
+                    Some(format!("limit {name}")),
+                    user.as_ref().map(|user| format!("user {user}")),
+                    group.as_ref().map(|group| format!("group {group}")),
+                    queue.as_ref().map(|queue| format!("queue {queue}")),
+                    project.as_ref().map(|project| format!("project {project}")),
+                    host.as_ref().map(|host| format!("host {host}")),
+                ];
+                Vec::from_iter(parts.into_iter().flatten()).join(", ")
+            }
+            Cap::Licences | Cap::ProjectLicences(_) => "tokens not in use outside".into(),
         }
     }
 
-    fn causes(&self, queue: &Queue, applicant: &Applicant) -> Vec<HostCause> {
+    fn causes(&self, queue: &Queue, applicant: Applicant, with_holds: View) -> Vec<HostCause> {
+        let in_turn = self.applicant_alone(queue, applicant.kind, applicant.shape, with_holds);
         let mut by_cause: BTreeMap<String, Vec<HostFigure>> = BTreeMap::new();
         for host in self.pool(queue).members.iter().map(|(host, _)| &self.hosts[*host]) {
-            let (cause, figure) = self.cause(host, queue, applicant);
+            let is_held = applicant.obstacle(host).is_none() && in_turn.obstacle(host).is_some();
+            let (cause, figure) = self.cause(host, queue, &applicant, is_held);
             by_cause.entry(cause).or_default().push(HostFigure { name: host.spec.name.clone(), figure });
         }
         let mut causes: Vec<_> = by_cause.into_iter().map(|(cause, hosts)| HostCause { cause, hosts }).collect();
@@ -71,7 +117,8 @@ impl Scheduler {
         causes
     }
 
-    fn cause(&self, host: &HostEntry, queue: &Queue, applicant: &Applicant) -> (String, Option<String>) {
+    fn cause(&self, host: &HostEntry, queue: &Queue, applicant: &Applicant, is_held: bool) -> (String, Option<String>) {
+        let free = host.left_by(&host.pods.book.used);
         let shape = applicant.shape;
         let against_request = |resource: &Resource, available: &Resources| {
             let (has, needs) = (available.get(resource), shape.requests.get(resource));
@@ -85,19 +132,28 @@ impl Scheduler {
             return (misfit.to_string(), figure);
         }
         match applicant.obstacle(host) {
+            None if is_held => ("has room, which is reserved".into(), None),
             None if applicant.kind.demand.size() > 1 => (
                 "has room".into(),
                 Some(format!(
                     "for {} of its tasks",
-                    shape.requests.times_within(&host.free).min(applicant.kind.demand.size())
+                    shape.requests.times_within(&free).min(applicant.kind.demand.size())
                 )),
             ),
-            None => ("has room".into(), None),
+            None | Some(Obstacle::PassedOver) => ("has room".into(), None),
+            Some(Obstacle::Window) if host.open_until <= self.now => {
+                ("is closed_wind: outside its window".into(), None)
+            }
+            Some(Obstacle::Window) => ("has a run window that closes before the job would end".into(), None),
+            Some(Obstacle::Limit(shortfall)) => {
+                let Overrun { limit, resource, used, max, .. } = self.overrun(&shortfall);
+                (format!("is at a limit on {resource}"), Some(format!("{limit}: {used} of {max}")))
+            }
             Some(Obstacle::Exclusive) => ("is closed_excl: it has an exclusive job".into(), None),
             Some(Obstacle::Shared) => ("has other jobs, and this one is exclusive".into(), None),
             Some(Obstacle::PodRule(rule)) => (format!("is ruled out for the pod by {rule}"), None),
             Some(Obstacle::Full(resource)) => {
-                (format!("has too little {resource} free"), against_request(&resource, &host.free))
+                (format!("has too little {resource} free"), against_request(&resource, &free))
             }
             Some(Obstacle::PortTaken(port)) => (format!("has host port {port} taken"), None),
             Some(Obstacle::Busy(Busy::Unknown)) => {
@@ -120,4 +176,12 @@ impl Scheduler {
             }
         }
     }
+}
+
+fn report(Reservation { request, queue, hosts, due, .. }: &Reservation, asking: RequestId) -> ReservationReport {
+    let mut hosts = hosts.clone();
+    hosts.sort();
+    hosts.dedup();
+    let start = if let Due::At(start) = due { Some(start.timestamp()) } else { None };
+    ReservationReport { own: *request == asking, queue: queue.clone(), start, hosts }
 }

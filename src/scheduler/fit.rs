@@ -1,6 +1,19 @@
 //! Whether one pod fits one host.
 
-use super::{Scheduler, backlog::Kind, hosts::HostEntry, load_monitor::Busy, neighbours::Neighbours};
+use std::{borrow::Cow, collections::HashMap};
+
+use super::{
+    Scheduler,
+    backlog::Kind,
+    book::Use,
+    calendar::must_fit,
+    caps::{Applying, Cap},
+    hosts::HostEntry,
+    limits::Shortfall,
+    load_monitor::Busy,
+    neighbours::Neighbours,
+    view::{View, When},
+};
 use crate::model::{
     affinity::PodRule,
     constraints::{Constraints, HostPort},
@@ -8,11 +21,12 @@ use crate::model::{
     queue::Queue,
     resources::{Resource, Resources},
     task::Shape,
+    time::Time,
     wait::Misfit,
 };
 
 /// Why a host that suits a pod cannot take it now.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Obstacle {
     /// Another run has the host to itself.
     Exclusive,
@@ -21,15 +35,11 @@ pub enum Obstacle {
     Full(Resource),
     PortTaken(u16),
     PodRule(PodRule),
+    Limit(Box<Shortfall>),
+    Window,
     Busy(Busy),
-}
-
-/// How hosts are taken to be.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum View {
-    Now,
-    Unloaded,
-    Empty,
+    /// The view leaves it out.
+    PassedOver,
 }
 
 /// A pod in search of a host.
@@ -37,9 +47,17 @@ pub struct Applicant<'a> {
     pub shape: &'a Shape,
     pub kind: &'a Kind,
     pub neighbours: Neighbours<'a>,
+    pub view: View<'a>,
+    scheduler: &'a Scheduler,
     queue: &'a Queue,
-    view: View,
+    /// Those that depend on the host.
+    limits: Vec<Applying<'a>>,
+    /// When it would start, and until when its host's run window must stay open.
+    span: [Time; 2],
 }
+
+/// What the pods of a gang that have a seat take under each limit that depends on the host.
+pub type Spent = HashMap<Cap, Resources>;
 
 impl Scheduler {
     pub(super) fn applicant<'a>(
@@ -47,53 +65,70 @@ impl Scheduler {
         queue: &'a Queue,
         kind: &'a Kind,
         shape: &'a Shape,
-        view: View,
+        view: View<'a>,
     ) -> Applicant<'a> {
-        let neighbours =
-            if view == View::Empty { Neighbours::none(shape, &self.census) } else { self.neighbours(queue, shape) };
-        Applicant { shape, kind, neighbours, queue, view }
+        let alone = self.applicant_alone(queue, kind, shape, view);
+        if view.when == When::Empty { alone } else { Applicant { neighbours: self.neighbours(queue, shape), ..alone } }
     }
 
-    /// Its pod rules are left out, since the pods around it will have changed by the time it comes.
-    pub(super) fn future_worker<'a>(&'a self, queue: &'a Queue, kind: &'a Kind, shape: &'a Shape) -> Applicant<'a> {
-        Applicant { shape, kind, neighbours: Neighbours::none(shape, &self.census), queue, view: View::Now }
-    }
-}
-
-impl View {
-    /// The room that a host has, and the ports that are taken on it.
-    pub fn room(self, host: &HostEntry) -> (&Resources, &[HostPort]) {
-        match self {
-            Self::Now | Self::Unloaded => (&host.free, &host.pods.ports),
-            Self::Empty => (&host.spec.allocatable, &[]),
-        }
+    /// Its pod rules are left out, as for a worker: the pods around that will have changed by the time it comes.
+    pub(super) fn applicant_alone<'a>(
+        &'a self,
+        queue: &'a Queue,
+        kind: &'a Kind,
+        shape: &'a Shape,
+        view: View<'a>,
+    ) -> Applicant<'a> {
+        let mut limits = self.limits_on(&queue.name, &kind.demand.payer);
+        limits.retain(|applying| applying.limit.depends_on_host() && view.when != When::Empty);
+        let (neighbours, start) = (Neighbours::none(shape, &self.census), view.start(self.now));
+        let span =
+            if view.when == When::Empty { [Time::SOON; 2] } else { [start, start + must_fit(queue, &kind.demand)] };
+        Applicant { shape, kind, neighbours, view, scheduler: self, queue, limits, span }
     }
 }
 
 impl Applicant<'_> {
+    pub fn used<'h>(&self, host: &'h HostEntry) -> Cow<'h, Use> {
+        host.pods.book.peak(&self.view)
+    }
+
     pub fn obstacle(&self, host: &HostEntry) -> Option<Obstacle> {
-        self.obstacle_within(host, self.view.room(host))
+        self.obstacle_within(host, &self.used(host), None)
     }
 
     /// Room is looked at before load, so that the reason for waiting on full hosts does not drift with their load.
-    pub fn obstacle_within(&self, host: &HostEntry, (free, taken): (&Resources, &[HostPort])) -> Option<Obstacle> {
-        let busy = || if self.view == View::Now { host.monitor.busy(&self.queue.thresholds) } else { None };
-        self.exclusion(host)
-            .or_else(|| self.shape.requests.beyond(free).map(Obstacle::Full))
-            .or_else(|| clash(&self.shape.constraints.ports, taken).map(Obstacle::PortTaken))
+    pub fn obstacle_within(&self, host: &HostEntry, used: &Use, spent: Option<&Spent>) -> Option<Obstacle> {
+        let busy = || if self.view.heeds_load { host.monitor.busy(&self.queue.thresholds) } else { None };
+        let is_shut = self.span[0] >= host.open_until || self.span[1] > host.runs_until;
+        self.exclusion(host, used)
+            .or_else(|| host.lacks(&self.shape.requests, used).map(Obstacle::Full))
+            .or_else(|| self.view.only.is_some_and(|only| !only(host)).then_some(Obstacle::PassedOver))
+            .or_else(|| clash(&self.shape.constraints.ports, &used.ports).map(Obstacle::PortTaken))
             .or_else(|| self.neighbours.broken_rule(&host.spec).map(Obstacle::PodRule))
+            .or_else(|| is_shut.then_some(Obstacle::Window))
+            .or_else(|| self.caps_at(host).find_map(|cap| self.overrun(&cap, spent)).map(Box::new).map(Obstacle::Limit))
             .or_else(|| busy().map(Obstacle::Busy))
     }
 
-    fn exclusion(&self, HostEntry { pods, .. }: &HostEntry) -> Option<Obstacle> {
-        let obstacle = match self.view {
-            View::Empty => return None,
-            _ if self.kind.demand.exclusive => Obstacle::Shared,
-            _ if pods.exclusive > 0 => Obstacle::Exclusive,
-            _ => return None,
+    pub fn caps_at(&self, host: &HostEntry) -> impl Iterator<Item = Cap> {
+        self.limits.iter().filter_map(|applying| applying.cap(Some(host)))
+    }
+
+    fn overrun(&self, cap: &Cap, spent: Option<&Spent>) -> Option<Shortfall> {
+        let mut used = self.scheduler.use_of(cap, &self.view).into_owned().amount;
+        spent.and_then(|spent| spent.get(cap)).into_iter().for_each(|spent| used += spent);
+        self.scheduler.overruns(cap, &used, &self.shape.requests).into_iter().next()
+    }
+
+    fn exclusion(&self, host: &HostEntry, used: &Use) -> Option<Obstacle> {
+        let obstacle = match () {
+            () if self.kind.demand.exclusive => Obstacle::Shared,
+            () if used.exclusive > 0 => Obstacle::Exclusive,
+            () => return None,
         };
-        let own = self.kind.joins.map_or(0, |run| pods.all.range(run.tasks()).count());
-        (pods.tasks as usize > own).then_some(obstacle)
+        let own = self.kind.joins.map_or(0, |run| host.pods.all.range(run.tasks()).count());
+        (used.tasks as usize > own).then_some(obstacle)
     }
 }
 
@@ -124,10 +159,10 @@ pub fn misfit(host: &Host, constraints: &Constraints, requests: &Resources) -> O
 }
 
 /// Whether a host that can take either pod can take both.
-pub fn room_for_both(host: &HostEntry, first: &Shape, second: &Shape) -> bool {
+pub fn room_for_both(host: &HostEntry, used: &Use, first: &Shape, second: &Shape) -> bool {
     let mut both = first.requests.clone();
     both += &second.requests;
-    both.beyond(&host.free).is_none() && clash(&first.constraints.ports, &second.constraints.ports).is_none()
+    host.lacks(&both, used).is_none() && clash(&first.constraints.ports, &second.constraints.ports).is_none()
 }
 
 fn clash(wanted: &[HostPort], taken: &[HostPort]) -> Option<u16> {

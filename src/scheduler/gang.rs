@@ -14,16 +14,16 @@ use indexmap::IndexMap;
 use super::{
     Scheduler,
     backlog::Kind,
-    fit::{self, Applicant, View},
+    book::Use,
+    fit::{self, Applicant, Spent},
     hosts::HostIndex,
     neighbours::domain,
     refusal::{Change, Obstacles, Refusal},
     topology::Candidate,
+    view::{View, When},
 };
 use crate::model::{
-    constraints::HostPort,
     queue::Queue,
-    resources::Resources,
     task::{Demand, Shape, Span},
     wait::Wait,
 };
@@ -33,24 +33,27 @@ const SEARCH_SIZE: u32 = 16;
 const SEARCH_STEPS: u32 = 4096;
 
 impl Scheduler {
-    pub(super) fn choose_gang_hosts(&self, queue: &Queue, kind: &Kind) -> Result<Vec<HostIndex>, Refusal> {
-        let mut plan = Plan::new(self, queue, kind, View::Now);
-        if plan.seat_all() {
-            return Ok(plan.into_hosts());
+    pub(super) fn choose_gang_hosts(&self, queue: &Queue, kind: &Kind, view: View) -> Result<Vec<HostIndex>, Refusal> {
+        let mut seating = Seating::new(self, queue, kind, view);
+        if seating.seat_all() {
+            return Ok(seating.into_hosts());
         }
-        let until = plan.obstacles.until();
-        let wait = if until == Change::Load && Plan::new(self, queue, kind, View::Unloaded).seat_all() {
-            plan.obstacles.wait_for_load()
+        let (until, unloaded) = (seating.obstacles.until(), View { heeds_load: false, ..view });
+        let wait = if until == Change::Load && Seating::new(self, queue, kind, unloaded).seat_all() {
+            seating.obstacles.wait_for_load()
         } else {
             let no_room = Wait::NoRoomForGang { size: kind.demand.size(), span: kind.demand.span };
-            plan.obstacles.particular_wait().unwrap_or(no_room)
+            seating.obstacles.particular_wait().unwrap_or(no_room)
         };
-        let room_for = (plan.crews.len() == 1).then(|| kind.demand.shape.requests.clone());
-        Err(Refusal { wait, until, room_for, by_pods: plan.heeds_pods() })
+        let room_for = seating
+            .obstacles
+            .room_for(&kind.demand.shape.requests)
+            .filter(|_| seating.crews.len() == 1 && seating.spent.is_empty());
+        Err(Refusal { wait, until, room_for, by_pods: seating.heeds_pods() })
     }
 
     pub(super) fn check_gang_could_ever_fit(&self, queue: &Queue, kind: &Kind) -> Result<(), Wait> {
-        if Plan::new(self, queue, kind, View::Empty).seat_all() {
+        if Seating::new(self, queue, kind, self.view(&kind.demand, When::Empty)).seat_all() {
             return Ok(());
         }
         Err(Wait::GangTooLarge { size: kind.demand.size(), span: kind.demand.span })
@@ -65,39 +68,41 @@ struct Crew<'a> {
     hosts: Vec<HostIndex>,
 }
 
-struct Plan<'a> {
+struct Seating<'a> {
     scheduler: &'a Scheduler,
     demand: &'a Demand,
-    view: View,
+    view: View<'a>,
     crews: Vec<Crew<'a>>,
     /// The crew and the host of each pod that has a seat, in the order of seating.
     seats: Vec<(usize, HostIndex)>,
-    /// The room left and the ports taken on each host where pods have been seated.
-    rooms: HashMap<HostIndex, (Resources, Vec<HostPort>)>,
+    /// What is used on each host where pods have been seated.
+    used: HashMap<HostIndex, Use>,
+    spent: Spent,
     retrying: bool,
     /// What the pods without a seat have run into.
     obstacles: Obstacles,
 }
 
-impl<'a> Plan<'a> {
-    fn new(scheduler: &'a Scheduler, queue: &'a Queue, kind: &'a Kind, view: View) -> Self {
+impl<'a> Seating<'a> {
+    fn new(scheduler: &'a Scheduler, queue: &'a Queue, kind: &'a Kind, view: View<'a>) -> Self {
         let (demand, size) = (&kind.demand, kind.demand.size());
         let crew = |shape: &'a Shape, unseated| {
             let rank = |candidate: &Candidate| {
                 let host = &scheduler.hosts[candidate.host];
-                let seats = shape.requests.times_within(view.room(host).0).min(size);
-                (seats > 0).then(|| (Reverse((scheduler.standing(candidate), seats)), host.fill(), candidate.host))
+                let seats = shape.requests.times_within(&host.left_by(&host.pods.book.peak(&view))).min(size);
+                let merit = || (scheduler.standing(candidate), seats, scheduler.comfort(queue, demand, host, &view));
+                (seats > 0).then(|| (Reverse(merit()), candidate.host))
             };
             let mut ranked: Vec<_> = scheduler.candidates(queue, &shape.constraints).iter().filter_map(rank).collect();
-            ranked.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
+            ranked.sort_by(|a, b| a.0.cmp(&b.0));
             let hosts = ranked.into_iter().map(|(.., host)| host).collect();
             Crew { applicant: scheduler.applicant(queue, kind, shape, view), unseated, hosts }
         };
         let members: Vec<_> = demand.members().collect();
         let alike = members.chunk_by(|(first, _), (second, _)| first == second);
         let crews = alike.map(|alike| crew(alike[0].0, alike.iter().map(|(_, count)| count).sum())).collect();
-        let (seats, rooms, retrying, obstacles) = Default::default();
-        Self { scheduler, demand, view, crews, seats, rooms, retrying, obstacles }
+        let (seats, used, spent, retrying, obstacles) = Default::default();
+        Self { scheduler, demand, view, crews, seats, used, spent, retrying, obstacles }
     }
 
     fn seat_all(&mut self) -> bool {
@@ -159,7 +164,7 @@ impl<'a> Plan<'a> {
             ties.iter().any(|term| shape.constraints.pod_rules.affinity.contains(term) || census.selects(term, shape))
         };
         let mut domains = IndexMap::<Vec<_>, Vec<_>>::new();
-        for crew in (0..shapes.len()).filter(|crew| self.view != View::Empty && is_tied(shapes[*crew])) {
+        for crew in (0..shapes.len()).filter(|crew| self.view.when != When::Empty && is_tied(shapes[*crew])) {
             for host in std::mem::take(&mut self.crews[crew].hosts) {
                 let domain = ties.iter().map(|term| domain(term, &hosts[host].spec)).collect();
                 domains.entry(domain).or_default().push((crew, host));
@@ -232,16 +237,14 @@ impl<'a> Plan<'a> {
 
     fn seat(&mut self, crew: usize, index: HostIndex) -> bool {
         let (host, applicant) = (&self.scheduler.hosts[index], &self.crews[crew].applicant);
-        let (free, ports) = self.rooms.entry(index).or_insert_with(|| {
-            let (free, ports) = self.view.room(host);
-            (free.clone(), ports.to_vec())
-        });
-        if let Some(obstacle) = applicant.obstacle_within(host, (free, ports)) {
+        let used = self.used.entry(index).or_insert_with(|| applicant.used(host).into_owned());
+        if let Some(obstacle) = applicant.obstacle_within(host, used, Some(&self.spent)) {
             self.obstacles.count(&obstacle);
             return false;
         }
-        *free -= &applicant.shape.requests;
-        ports.extend(&applicant.shape.constraints.ports);
+        used.amount += &applicant.shape.requests;
+        used.ports.extend(&applicant.shape.constraints.ports);
+        applicant.caps_at(host).for_each(|cap| *self.spent.entry(cap).or_default() += &applicant.shape.requests);
         self.crews[crew].unseated -= 1;
         self.seats.push((crew, index));
         self.tell_crews(crew, index, 1);
@@ -251,10 +254,13 @@ impl<'a> Plan<'a> {
     /// Undoes the latest seatings, so that `keep` are left.
     fn unseat_from(&mut self, keep: usize) {
         for (crew, host) in self.seats.split_off(keep).into_iter().rev() {
-            let shape = self.crews[crew].applicant.shape;
-            if let Some((free, ports)) = self.rooms.get_mut(&host) {
-                *free += &shape.requests;
+            let applicant @ Applicant { shape, .. } = &self.crews[crew].applicant;
+            if let Some(Use { amount, ports, .. }) = self.used.get_mut(&host) {
+                *amount -= &shape.requests;
                 ports.truncate(ports.len() - shape.constraints.ports.len());
+            }
+            for cap in applicant.caps_at(&self.scheduler.hosts[host]) {
+                *self.spent.entry(cap).or_default() -= &shape.requests;
             }
             self.crews[crew].unseated += 1;
             self.tell_crews(crew, host, -1);

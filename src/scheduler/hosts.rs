@@ -1,17 +1,20 @@
 //! The hosts, and what runs on each.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, HashSet},
     ops::Index,
+    sync::Arc,
 };
 
-use super::load_monitor::LoadMonitor;
+use super::{
+    book::{Book, Use},
+    load_monitor::LoadMonitor,
+};
 use crate::model::{
-    constraints::HostPort,
     host::Host,
     load::{LoadIndex, Thresholds},
-    names::{GroupName, HostName},
-    resources::Resources,
+    names::{GroupName, HostName, ImageName},
+    resources::{Resource, Resources},
     task::{Occupant, TaskId},
     time::Time,
 };
@@ -20,12 +23,15 @@ use crate::model::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct HostIndex(usize);
 
+#[derive(Clone)]
 pub struct HostEntry {
     pub spec: Host,
     pub pods: Pods,
-    /// Allocatable less used. Negative where others have overbooked the host.
-    pub free: Resources,
+    pub images: Arc<HashSet<ImageName>>,
     pub groups: Vec<GroupName>,
+    /// When the first of its groups' windows closes, and the first of their run windows.
+    pub open_until: Time,
+    pub runs_until: Time,
     pub monitor: LoadMonitor,
     pub stop_thresholds: Thresholds,
     /// When load may next suspend or resume a job on it.
@@ -36,20 +42,14 @@ pub struct HostEntry {
     pub clock_skew: Option<f64>,
 }
 
-/// The sum of the pods on a host.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Pods {
     pub all: BTreeSet<TaskId>,
-    pub used: Resources,
-    pub used_by_others: Resources,
-    pub ports: Vec<HostPort>,
-    /// How many Sluice placed, and how many of those are masters, or exclusive.
-    pub tasks: u32,
+    pub book: Book,
     pub masters: u32,
-    pub exclusive: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Hosts {
     entries: Vec<HostEntry>,
     by_name: HashMap<HostName, HostIndex>,
@@ -63,14 +63,15 @@ impl Hosts {
         if let Some(host) = self.get_mut(&spec.name) {
             let changed = host.spec != spec;
             host.spec = spec;
-            host.recount();
             return changed;
         }
         self.by_name.insert(spec.name.clone(), HostIndex(self.entries.len()));
-        let mut host = HostEntry {
+        self.entries.push(HostEntry {
             pods: self.homeless.remove(&spec.name).unwrap_or_default(),
-            free: Resources::default(),
+            images: Arc::default(),
             groups: Vec::new(),
+            open_until: Time::NEVER,
+            runs_until: Time::NEVER,
             monitor: LoadMonitor::new(spec.busy_taint, now),
             stop_thresholds: Thresholds::default(),
             next_turn: Time::default(),
@@ -78,9 +79,7 @@ impl Hosts {
             distrusted_until: Time::default(),
             clock_skew: None,
             spec,
-        };
-        host.recount();
-        self.entries.push(host);
+        });
         true
     }
 
@@ -122,38 +121,30 @@ impl Hosts {
         indices
     }
 
-    pub fn book(&mut self, task: TaskId, Occupant { host, shape, charge, .. }: &Occupant) {
-        self.change(host, |pods| {
-            pods.all.insert(task);
-            pods.used += &shape.requests;
-            pods.ports.extend(&shape.constraints.ports);
-            let Some(charge) = charge else { return pods.used_by_others += &shape.requests };
-            pods.tasks += 1;
-            pods.masters += u32::from(charge.master);
-            pods.exclusive += u32::from(charge.exclusive);
-        });
-    }
-
-    pub fn unbook(&mut self, task: TaskId, Occupant { host, shape, charge, .. }: &Occupant) {
-        self.change(host, |pods| {
-            pods.all.remove(&task);
-            pods.used -= &shape.requests;
-            for port in &shape.constraints.ports {
-                if let Some(at) = pods.ports.iter().position(|taken| taken == port) {
-                    pods.ports.swap_remove(at);
-                }
+    /// What one of Sluice's pods takes is entered apart from this, with its end.
+    pub fn lodge(&mut self, task: TaskId, pod: &Occupant) {
+        self.change(&pod.host, |Pods { all, book, masters }| {
+            all.insert(task);
+            match &pod.charge {
+                Some(charge) => *masters += u32::from(charge.master),
+                None => [&mut book.used, &mut book.used_by_others].into_iter().for_each(|used| *used += &foreign(pod)),
             }
-            let Some(charge) = charge else { return pods.used_by_others -= &shape.requests };
-            pods.tasks -= 1;
-            pods.masters -= u32::from(charge.master);
-            pods.exclusive -= u32::from(charge.exclusive);
         });
     }
 
-    fn change(&mut self, name: &HostName, change: impl FnOnce(&mut Pods)) {
+    pub fn dislodge(&mut self, task: TaskId, pod: &Occupant) {
+        self.change(&pod.host, |Pods { all, book, masters }| {
+            all.remove(&task);
+            match &pod.charge {
+                Some(charge) => *masters -= u32::from(charge.master),
+                None => [&mut book.used, &mut book.used_by_others].into_iter().for_each(|used| *used -= &foreign(pod)),
+            }
+        });
+    }
+
+    pub fn change(&mut self, name: &HostName, change: impl FnOnce(&mut Pods)) {
         if let Some(host) = self.get_mut(name) {
-            change(&mut host.pods);
-            return host.recount();
+            return change(&mut host.pods);
         }
         let mut pods = self.homeless.remove(name).unwrap_or_default();
         change(&mut pods);
@@ -174,13 +165,23 @@ impl Index<HostIndex> for Hosts {
 impl HostEntry {
     /// The booked share of its scarcest resource, in millionths.
     pub fn fill(&self) -> u32 {
-        let (used, all) = (&self.pods.used, &self.spec.allocatable);
+        let (used, all) = (&self.pods.book.used.amount, &self.spec.allocatable);
         let share = |used: i64, all: i64| used as f32 / all.max(1) as f32;
         (share(used.cpu, all.cpu).max(share(used.memory, all.memory)).max(share(used.pods, all.pods)) * 1e6) as u32
     }
 
-    fn recount(&mut self) {
-        self.free.clone_from(&self.spec.allocatable);
-        self.free -= &self.pods.used;
+    pub fn lacks(&self, requests: &Resources, used: &Use) -> Option<Resource> {
+        requests.beyond_rest(&self.spec.allocatable, &used.amount)
     }
+
+    /// Negative where others have overbooked the host.
+    pub fn left_by(&self, used: &Use) -> Resources {
+        let mut left = self.spec.allocatable.clone();
+        left -= &used.amount;
+        left
+    }
+}
+
+fn foreign(Occupant { shape, .. }: &Occupant) -> Use {
+    Use { tasks: 0, ..Use::of(shape.requests.clone(), &shape.constraints.ports, false) }
 }

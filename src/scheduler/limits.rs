@@ -1,24 +1,18 @@
-//! A queue's capacity, and the caps on application masters.
+//! Whether a demand stays within its caps.
 
-use super::{Scheduler, queues::Account};
+use std::borrow::Cow;
+
+use super::{Scheduler, backlog::Kind, book::Use, caps::Cap, view::View};
 use crate::model::{
-    queue::Queue,
-    resources::{Amount, Resource, Resources, Stated},
-    task::Demand,
+    resources::{Amount, Resource, Resources},
+    task::Role,
     wait::Wait,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    QueueMasters,
-    ClusterMasters,
-    QueueCapacity,
-}
-
-/// A limit that one more demand would overrun.
+/// A cap that one more demand would overrun.
 #[derive(Clone, Debug)]
 pub struct Shortfall {
-    pub limit: Limit,
+    pub cap: Cap,
     pub resource: Resource,
     pub used: Amount,
     pub asked: Amount,
@@ -26,62 +20,73 @@ pub struct Shortfall {
 }
 
 impl Shortfall {
-    pub fn wait(self, queue: &Queue) -> Wait {
-        let (queue, Self { resource, asked, max, .. }) = (queue.name.clone(), self.clone());
-        match self.limit {
-            Limit::QueueMasters => Wait::QueueMastersCapped { queue, resource },
-            Limit::ClusterMasters => Wait::ClusterMastersCapped(resource),
-            Limit::QueueCapacity if asked > max => Wait::BeyondCapacity { queue, resource, asked, max },
-            Limit::QueueCapacity => Wait::QueueFull { queue, resource },
+    /// Whether no ending could make it good.
+    pub fn is_hopeless(&self) -> bool {
+        self.asked > self.max && !self.cap.is_for_masters()
+    }
+
+    pub fn wait(self) -> Wait {
+        let (is_hopeless, Self { cap, resource, asked, max, .. }) = (self.is_hopeless(), self);
+        match cap {
+            Cap::QueueMasters(queue) => Wait::QueueMastersCapped { queue, resource },
+            Cap::UserMasters(queue, user) => Wait::UserMastersCapped { queue, user, resource },
+            Cap::ClusterMasters => Wait::ClusterMastersCapped(resource),
+            Cap::Queue(queue) if is_hopeless => Wait::BeyondCapacity { queue, resource, asked, max },
+            Cap::Queue(queue) => Wait::QueueFull { queue, resource },
+            Cap::Limit(limit, _) if is_hopeless => Wait::BeyondLimit { limit, resource, asked, max },
+            Cap::Limit(limit, _) => Wait::LimitReached { limit, resource },
+            Cap::Licences | Cap::ProjectLicences(_) => Wait::LicenceTaken(resource),
         }
     }
 }
 
 impl Scheduler {
-    /// Every limit that stands in a demand's way. One that it can never meet comes first.
-    pub(super) fn shortfalls(&self, queue: &Queue, demand: &Demand) -> Vec<Shortfall> {
-        let account = self.queues.account(&queue.name);
-        let mut needed = demand.requests();
-        let mut found = Vec::new();
-        if demand.is_master() {
-            let mut check_cap = |limit, account: &Account, cap: Stated| {
+    /// Every cap that stands in a demand's way, whatever the host. One that it can never meet comes first.
+    pub(super) fn shortfalls(&self, kind: &Kind, view: &View) -> Vec<Shortfall> {
+        let (demand, mut found) = (&kind.demand, Vec::new());
+        let caps = self.caps_on(&demand.charge(0), None);
+        if caps.is_empty() {
+            return found;
+        }
+        let mut asked = demand.requests();
+        asked += &self.asked_once(kind);
+        demand.worker().into_iter().for_each(|worker| asked += &worker.requests);
+        for cap in &caps {
+            let used = self.use_of(cap, view);
+            if !cap.is_for_masters() {
+                found.extend(self.overruns(cap, &used.amount, &asked));
+            } else if used.tasks > 0 {
                 // A cap lets one master run when it has none, or a small share would let nothing start.
-                if account.masters > 0 {
-                    found.extend(overruns(limit, &account.used_by_masters, &demand.shape.requests, &cap));
-                }
-            };
-            check_cap(Limit::QueueMasters, account, self.queue_master_cap(queue));
-            check_cap(Limit::ClusterMasters, &self.cluster, self.cluster_master_cap());
-            if let Some(worker) = demand.worker() {
-                needed += &worker.requests;
+                found.extend(self.overruns(cap, &used.amount, &demand.shape.requests));
             }
         }
-        found.extend(overruns(Limit::QueueCapacity, &account.used, &needed, &queue.max_capacity));
-        found.sort_by_key(|shortfall| !(shortfall.limit == Limit::QueueCapacity && shortfall.asked > shortfall.max));
+        found.sort_by_key(|shortfall| !shortfall.is_hopeless());
         found
     }
 
-    pub(super) fn queue_master_cap(&self, queue: &Queue) -> Stated {
-        master_cap(self.room(self.pool(queue)), &queue.max_capacity, queue.max_am_percent)
+    /// What a demand takes however many pods it has, unless it adds them to a job that holds that already.
+    pub(super) fn asked_once(&self, kind: &Kind) -> Resources {
+        let is_held =
+            kind.demand.role == Role::Worker || kind.joins.is_some_and(|run| self.leads(run).next().is_some());
+        if is_held { Resources::default() } else { once_for_each_job(&kind.demand.licences, kind.runs) }
     }
 
-    pub(super) fn cluster_master_cap(&self) -> Stated {
-        master_cap(self.room(self.cluster_pool()), &Stated::new(), self.settings.max_cluster_am_percent)
+    pub(super) fn use_of(&self, cap: &Cap, view: &View) -> Cow<'_, Use> {
+        self.books.of_caps.get(cap).map(|book| book.peak(view)).unwrap_or_default()
+    }
+
+    pub(super) fn overruns(&self, cap: &Cap, used: &Resources, asked: &Resources) -> Vec<Shortfall> {
+        let overrun = |(resource, &max): (&Resource, &Amount)| {
+            let (used, asked) = (used.get(resource), asked.get(resource));
+            let is_over = asked > 0 && used.saturating_add(asked) > max;
+            is_over.then(|| Shortfall { cap: cap.clone(), resource: resource.clone(), used, asked, max })
+        };
+        self.maximum(cap).iter().filter_map(overrun).collect()
     }
 }
 
-/// A share of the room or of the capacity, whichever is smaller. Pod slots are no request, so only a stated number counts.
-fn master_cap(room: &Resources, capacity: &Stated, percent: u8) -> Stated {
-    let mut base: Stated = room.iter().filter(|(resource, _)| *resource != Resource::Pods).collect();
-    base.extend(capacity.iter().map(|(resource, max)| (resource.clone(), room.get(resource).min(*max))));
-    let share = |amount: Amount| (i128::from(amount) * i128::from(percent.min(100)) / 100) as Amount;
-    base.into_iter().map(|(resource, amount)| (resource, share(amount))).collect()
-}
-
-fn overruns(limit: Limit, used: &Resources, asked: &Resources, max: &Stated) -> impl Iterator<Item = Shortfall> {
-    max.iter().filter_map(move |(resource, &max)| {
-        let (used, asked) = (used.get(resource), asked.get(resource));
-        let overrun = asked > 0 && used.saturating_add(asked) > max;
-        overrun.then(|| Shortfall { limit, resource: resource.clone(), used, asked, max })
-    })
+pub fn once_for_each_job(licences: &Resources, jobs: u32) -> Resources {
+    let mut amount = licences.clone();
+    amount.set(&Resource::jobs(), 1);
+    amount.times(jobs)
 }

@@ -25,7 +25,7 @@ pub enum Busy {
     Projected(Breach),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LoadMonitor {
     thresholds: Thresholds,
     /// Empty unless there is a fresh sample.
@@ -37,11 +37,13 @@ pub struct LoadMonitor {
     placements: Vec<Placement>,
 }
 
+#[derive(Clone)]
 struct Closure {
     breach: Breach,
     calm_since: Option<Time>,
 }
 
+#[derive(Clone)]
 struct Placement {
     task: TaskId,
     at: Time,

@@ -1,72 +1,91 @@
-//! The queues, and what each has running.
+//! The tree of queues, and what each has running.
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::model::{names::QueueName, queue::Queue, resources::Resources, task::Charge};
+use crate::model::{names::QueueName, queue::Queue, resources::Resources, time::Time, wait::Wait};
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Account {
-    pub used: Resources,
-    pub used_by_masters: Resources,
-    pub masters: u32,
-}
+/// A chain of parents that is longer is taken for a loop.
+const DEEPEST: usize = 16;
 
-impl Account {
-    pub fn book(&mut self, charge: &Charge, requests: &Resources) {
-        self.used += requests;
-        if charge.master {
-            self.used_by_masters += requests;
-            self.masters += 1;
-        }
-    }
-
-    pub fn unbook(&mut self, charge: &Charge, requests: &Resources) {
-        self.used -= requests;
-        if charge.master {
-            self.used_by_masters -= requests;
-            self.masters -= 1;
-        }
-    }
-}
-
-/// Accounts are kept apart from specs because a pod can outlive its queue.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Queues {
-    specs: BTreeMap<QueueName, Queue>,
-    accounts: HashMap<QueueName, Account>,
-    empty: Account,
+    stated: BTreeMap<QueueName, Queue>,
+    /// With the settings that hold now.
+    current: BTreeMap<QueueName, Queue>,
+    /// Kept apart because a pod can outlive its queue.
+    used: HashMap<QueueName, Resources>,
 }
 
 impl Queues {
-    pub fn set(&mut self, queue: Queue) {
-        self.specs.insert(queue.name.clone(), queue);
+    /// Returns whether anything changed.
+    pub fn set(&mut self, queue: Queue, now: Time) -> bool {
+        self.current.insert(queue.name.clone(), queue.at(now));
+        self.stated.insert(queue.name.clone(), queue.clone()) != Some(queue)
     }
 
     pub fn remove(&mut self, name: &QueueName) {
-        self.specs.remove(name);
+        self.stated.remove(name);
+        self.current.remove(name);
+    }
+
+    pub fn follow_clock(&mut self, now: Time) {
+        let changing = self.stated.values().filter(|queue| !queue.during.is_empty());
+        self.current.extend(changing.map(|queue| (queue.name.clone(), queue.at(now))));
     }
 
     pub fn spec(&self, name: &QueueName) -> Option<&Queue> {
-        self.specs.get(name)
+        self.current.get(name)
     }
 
     pub fn specs(&self) -> impl Iterator<Item = &Queue> {
-        self.specs.values()
+        self.current.values()
     }
 
-    pub fn account(&self, name: &QueueName) -> &Account {
-        self.accounts.get(name).unwrap_or(&self.empty)
+    /// The queue, its parent, and so on.
+    pub fn lineage(&self, name: &QueueName) -> impl Iterator<Item = &Queue> + use<'_> {
+        let mut seen = Vec::new();
+        let levels = std::iter::successors(self.spec(name), |queue| self.spec(queue.parent.as_ref()?));
+        levels.take(DEEPEST).take_while(move |queue| {
+            let is_new = !seen.contains(&&queue.name);
+            seen.extend(queue.parent.as_ref().map(|_| &queue.name));
+            is_new
+        })
     }
 
-    pub fn book(&mut self, charge: &Charge, requests: &Resources) {
-        self.accounts.entry(charge.queue.clone()).or_default().book(charge, requests);
+    pub fn descends(&self, name: &QueueName, from: &QueueName) -> bool {
+        self.lineage(name).any(|level| level.name == *from)
     }
 
-    pub fn unbook(&mut self, charge: &Charge, requests: &Resources) {
-        let Some(account) = self.accounts.get_mut(&charge.queue) else { return };
-        account.unbook(charge, requests);
-        if *account == self.empty {
-            self.accounts.remove(&charge.queue);
+    /// Without its parents, a queue would escape their limits.
+    pub fn check_lineage(&self, name: &QueueName) -> Result<(), Wait> {
+        let Some(beyond) = self.lineage(name).last().and_then(|top| top.parent.as_ref()) else { return Ok(()) };
+        Err(Wait::BrokenTree { queue: name.clone(), missing: self.spec(beyond).is_none().then(|| beyond.clone()) })
+    }
+
+    /// The queue whose priority and order its jobs go by: the nearest with an absolute priority, or else itself.
+    pub fn lane(&self, name: &QueueName) -> Option<&Queue> {
+        self.lineage(name).find(|level| level.absolute_priority.is_some()).or_else(|| self.spec(name))
+    }
+
+    /// With the queues below it.
+    pub fn used(&self, name: &QueueName) -> Resources {
+        let below = self.used.iter().filter(|(queue, _)| *queue == name || self.descends(queue, name));
+        below.map(|(_, used)| used).sum()
+    }
+
+    pub fn used_by_all(&self) -> Resources {
+        self.used.values().sum()
+    }
+
+    pub fn book(&mut self, queue: &QueueName, requests: &Resources) {
+        *self.used.entry(queue.clone()).or_default() += requests;
+    }
+
+    pub fn unbook(&mut self, queue: &QueueName, requests: &Resources) {
+        let Some(used) = self.used.get_mut(queue) else { return };
+        *used -= requests;
+        if *used == Resources::default() {
+            self.used.remove(queue);
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Why a request cannot start, and what would make another try worthwhile.
 
-use super::{fit::Obstacle, load_monitor::Busy};
-use crate::model::{affinity::PodRule, load::LoadIndex, resources::Resources, wait::Wait};
+use super::{caps::Cap, fit::Obstacle, load_monitor::Busy};
+use crate::model::{
+    affinity::PodRule, load::LoadIndex, names::LimitName, reason::Reason, resources::Resources, wait::Wait,
+};
 
 /// Something that may let waiting requests start. Each kind also wakes those that wait for the kinds before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +24,35 @@ pub struct Refusal {
     pub by_pods: bool,
 }
 
+/// What stands in the way of a request that it is worth holding room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blocker {
+    Hosts,
+    Load,
+    Cap,
+    Window,
+}
+
+impl Blocker {
+    pub fn is_hosts(self) -> bool {
+        matches!(self, Self::Hosts | Self::Load)
+    }
+}
+
 impl Refusal {
+    /// A master at its cap has none: as in YARN, smaller ones may pass it.
+    pub fn blocker(&self) -> Option<Blocker> {
+        match &self.wait {
+            Wait::QueueFull { .. } | Wait::LimitReached { .. } | Wait::HostLimit(_) | Wait::LicenceTaken(_) => {
+                Some(Blocker::Cap)
+            }
+            Wait::QueueWindow { .. } | Wait::OutlastsWindow { .. } => Some(Blocker::Window),
+            Wait::Reserved | Wait::HostWindow => Some(Blocker::Hosts),
+            wait if wait.reason() == Reason::HostsFull => Some(Blocker::Hosts),
+            wait => (wait.reason() == Reason::HostsBusy).then_some(Blocker::Load),
+        }
+    }
+
     pub fn new(wait: Wait, until: Change) -> Self {
         Self { wait, until, room_for: None, by_pods: false }
     }
@@ -36,6 +66,8 @@ pub struct Obstacles {
     shared: usize,
     by_pods: usize,
     busy: usize,
+    shut: usize,
+    first_limit: Option<LimitName>,
     first_rule: Option<PodRule>,
     first_index: Option<LoadIndex>,
 }
@@ -43,7 +75,14 @@ pub struct Obstacles {
 impl Obstacles {
     pub fn count(&mut self, obstacle: &Obstacle) {
         match *obstacle {
-            Obstacle::Full(_) | Obstacle::Exclusive => self.full += 1,
+            Obstacle::Full(_) | Obstacle::Exclusive | Obstacle::PassedOver => self.full += 1,
+            Obstacle::Window => self.shut += 1,
+            Obstacle::Limit(ref shortfall) => {
+                self.full += 1;
+                if let Cap::Limit(name, _) = &shortfall.cap {
+                    self.first_limit = self.first_limit.take().into_iter().chain([name.clone()]).min();
+                }
+            }
             Obstacle::PortTaken(_) => self.port_taken += 1,
             Obstacle::Shared => self.shared += 1,
             Obstacle::PodRule(rule) => {
@@ -63,6 +102,11 @@ impl Obstacles {
         *self = Self { busy: self.busy, first_index: self.first_index, ..Self::default() };
     }
 
+    /// A limit may be eased by a pod that ends on another host.
+    pub fn room_for(&self, requests: &Resources) -> Option<Resources> {
+        self.first_limit.is_none().then(|| requests.clone())
+    }
+
     pub fn until(&self) -> Change {
         if self.busy > 0 { Change::Load } else { Change::Room }
     }
@@ -70,7 +114,7 @@ impl Obstacles {
     /// Load is the reason only when it is the commonest obstacle, so that one host changing sides does not rewrite
     /// every waiting job.
     pub fn are_mostly_load(&self) -> bool {
-        self.busy >= self.full + self.port_taken + self.shared + self.by_pods
+        self.busy >= self.full + self.port_taken + self.shared + self.by_pods + self.shut
     }
 
     pub fn wait_for_load(&self) -> Wait {
@@ -79,7 +123,9 @@ impl Obstacles {
 
     /// The reason, if it is more particular than a lack of room.
     pub fn particular_wait(&self) -> Option<Wait> {
-        (self.first_rule.map(Wait::PodRule))
+        (self.first_limit.clone().map(Wait::HostLimit))
+            .or((self.shut > 0).then_some(Wait::HostWindow))
+            .or(self.first_rule.map(Wait::PodRule))
             .or((self.shared > 0).then_some(Wait::HostsShared))
             .or((self.port_taken > self.full).then_some(Wait::PortsTaken))
     }

@@ -10,6 +10,7 @@ use crate::model::{
     load::{Breach, LoadIndex, Thresholds},
     names::HostName,
     queue::Queue,
+    reason::Reason,
     task::{Activity, Occupant, RunId, TaskId},
     time::Time,
 };
@@ -17,7 +18,7 @@ use crate::model::{
 /// Someone who typed within this many seconds is using the host.
 const INTERACTIVE_WITHIN: f64 = 60.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Suspension {
     /// Whether any group or queue has a stop threshold.
     in_use: bool,
@@ -91,7 +92,7 @@ impl Scheduler {
             } else if let Some((run, breach)) = self.next_to_suspend(host) {
                 let Breach { index, threshold, .. } = breach;
                 let why = format!("host {name} went past the loadStop of {} on {index}", index.rounded(threshold));
-                decisions.push(Decision::Suspend { run, why: why.into() });
+                decisions.push(Decision::Suspend { run, reason: Reason::SuspendedByLoad, why: why.into() });
                 self.take_turn(run, Activity::SuspendedByLoad { since: self.now });
             } else if let Some(run) = self.next_to_resume(host) {
                 decisions.push(Decision::Resume { run });
@@ -125,6 +126,7 @@ impl Scheduler {
             let hosts = || self.pods_of(tenant.run).filter_map(|pod| self.hosts.get(&pod.host));
             let unbounded = hosts().all(|host| tenant.stop_thresholds(host).is_empty());
             hosts().all(|host| host.next_turn <= self.now && (unbounded || tenant.finds_calm(host)))
+                && self.closed_run_window(tenant.run).is_none()
         };
         let suspended = self.tenants(host, Activity::suspended_since).into_iter();
         suspended.filter(may_resume).max_by_key(|tenant| (tenant.priority(), tenant.since)).map(|tenant| tenant.run)
@@ -141,19 +143,25 @@ impl Scheduler {
         tenants
     }
 
-    fn pods_of(&self, run: RunId) -> impl Iterator<Item = &Occupant> {
+    pub(super) fn pods_of(&self, run: RunId) -> impl Iterator<Item = &Occupant> {
         self.occupants.range(run.tasks()).map(|(_, pod)| pod).filter(|pod| pod.activity != Activity::Leaving)
+    }
+
+    pub(super) fn set_activity(&mut self, run: RunId, activity: Activity) {
+        for (task, pod) in self.occupants.range_mut(run.tasks()).filter(|(_, pod)| pod.activity != Activity::Leaving) {
+            pod.activity = activity;
+            self.suspension.note_activity(*task, Some(pod));
+        }
     }
 
     /// Sets a run's activity, and has each of its hosts wait to see what that does to its load.
     fn take_turn(&mut self, run: RunId, activity: Activity) {
-        for (task, pod) in self.occupants.range_mut(run.tasks()).filter(|(_, pod)| pod.activity != Activity::Leaving) {
-            pod.activity = activity;
-            self.suspension.note_activity(*task, Some(pod));
-            self.suspension.to_review.insert(pod.host.clone());
-            if let Some(host) = self.hosts.get_mut(&pod.host) {
+        self.set_activity(run, activity);
+        for name in Vec::from_iter(self.pods_of(run).map(|pod| pod.host.clone())) {
+            if let Some(host) = self.hosts.get_mut(&name) {
                 host.next_turn = self.now + self.settings.reopen_after;
             }
+            self.suspension.to_review.insert(name);
         }
     }
 }

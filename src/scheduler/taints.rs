@@ -11,7 +11,7 @@ impl Scheduler {
             return Vec::new();
         }
         let mut allowances: HashMap<GroupName, usize> =
-            self.groups.values().filter_map(|group| Some((group.name.clone(), self.allowance(group)?))).collect();
+            self.groups.values().filter_map(|group| Some((group.name.clone(), self.most_tainted(group)?))).collect();
 
         let mut hosts: Vec<_> = self.hosts.iter_mut().collect();
         // Hosts that have the taint keep it, so that it does not wander among closed hosts.
@@ -34,7 +34,7 @@ impl Scheduler {
     }
 
     /// How many members may be tainted. A group with no thresholds has no say, unless it forbids the taint.
-    fn allowance(&self, group: &HostGroup) -> Option<usize> {
+    fn most_tainted(&self, group: &HostGroup) -> Option<usize> {
         if !group.taint {
             return Some(0);
         }

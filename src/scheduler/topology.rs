@@ -12,13 +12,14 @@ use super::{
     refusal::Change,
 };
 use crate::model::{
-    constraints::Constraints, host::Effect, load::Thresholds, names::QueueName, queue::Queue, resources::Resources,
+    constraints::Constraints, host::Effect, load::Thresholds, names::QueueName, policy::Limit, queue::Queue,
+    resources::Resources, time::Time, window::Window,
 };
 
 /// Beyond this many kinds of pod, a queue's remembered candidates are dropped.
 const REMEMBERED_KINDS: usize = 1024;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Topology {
     outdated: bool,
     pools: HashMap<QueueName, Pool>,
@@ -26,7 +27,7 @@ pub struct Topology {
 }
 
 /// A set of hosts, in name order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Pool {
     /// Each with the queue's preference for it.
     pub members: Vec<(HostIndex, i32)>,
@@ -67,11 +68,18 @@ impl Scheduler {
         if !self.topology.outdated {
             return;
         }
+        let open_until =
+            |window: &Option<Window>| window.as_ref().map_or(Time::NEVER, |window| window.open_until(self.now));
+        let groups = self.groups.values();
+        let groups: Vec<_> =
+            groups.map(|group| (group, [&group.windows.dispatch, &group.windows.run].map(open_until))).collect();
         for host in self.hosts.iter_mut() {
             let mut thresholds = Thresholds::default();
             host.groups.clear();
             host.stop_thresholds.0.clear();
-            for group in self.groups.values().filter(|group| group.contains(&host.spec)) {
+            (host.open_until, host.runs_until) = (Time::NEVER, Time::NEVER);
+            for &(group, [dispatch, run]) in groups.iter().filter(|(group, _)| group.contains(&host.spec)) {
+                (host.open_until, host.runs_until) = (host.open_until.min(dispatch).min(run), host.runs_until.min(run));
                 thresholds.tighten(&group.thresholds);
                 host.stop_thresholds.tighten(&group.stop_thresholds);
                 host.groups.push(group.name.clone());
@@ -88,7 +96,9 @@ impl Scheduler {
         self.taints_outdated = true;
         self.next_load_expiry = Some(self.now);
         self.backlog.wake(Change::Topology);
+        self.books.outdated |= self.policy.limits.values().any(Limit::depends_on_host);
         self.note_stop_thresholds();
+        self.review_every_run();
     }
 
     pub(super) fn pool(&self, queue: &Queue) -> &Pool {
@@ -106,9 +116,7 @@ impl Scheduler {
             for host in
                 pool.members.iter().map(|(host, _)| &self.hosts[*host]).filter(|host| host.spec.takes_batch_work())
             {
-                let mut left = host.spec.allocatable.clone();
-                left -= &host.pods.used_by_others;
-                room += &left.iter().filter(|(_, amount)| *amount > 0).collect();
+                room += &host.left_by(&host.pods.book.used_by_others).positive();
             }
             room
         })

@@ -21,4 +21,4 @@ rules:
 {{- /* A role of its own, so that it can be bound cluster-wide without showing every namespace's jobs. */}}
 {{ include "sluice.userRole" (dict "root" . "component" "queues" "partOf" "view") }}
 rules:
-  - {apiGroups: [sluice.dev], resources: [hostgroups, queues], verbs: [get, list, watch]}
+  - {apiGroups: [sluice.dev], resources: [hostgroups, policies, queues], verbs: [get, list, watch]}

@@ -10,11 +10,14 @@ use k8s_openapi::api::core::v1 as core;
 
 use super::spec::{PodSpec, Port};
 use crate::{
-    api::selector::{host_term, host_terms},
+    api::{
+        image::image_name,
+        selector::{host_term, host_terms},
+    },
     model::{
         affinity::PodRules,
         constraints::{Constraints, HostPort, HostRule, HostTerm, RuleSource, Toleration},
-        names::ClaimName,
+        names::{ClaimName, ImageName},
         resources::{Amount, Resources},
         selector::{Labels, Selector},
         task::{Identity, Shape},
@@ -34,6 +37,7 @@ pub struct Needs {
     /// A hard constraint that Sluice cannot honour.
     pub unsupported: Option<&'static str>,
     pub memory_limit: Option<Amount>,
+    pub images: Vec<ImageName>,
 }
 
 impl PodSpec {
@@ -51,6 +55,7 @@ impl PodSpec {
             gate: self.scheduling_gates.first().map(|gate| gate.name.as_str().into()),
             unsupported: (!self.resource_claims.is_empty()).then_some("resourceClaims"),
             memory_limit: self.memory_limit(),
+            images: self.all_containers().map(|container| image_name(&container.image)).collect(),
         }
     }
 

@@ -14,9 +14,9 @@ pub struct Pauses {
     /// When that began, since the Unix epoch.
     #[serde(skip_serializing_if = "Option::is_none")]
     since_millis: Option<i64>,
-    /// The load that is behind it.
+    /// The load or the window that is behind it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub load: Option<Arc<str>>,
+    pub why: Option<Arc<str>>,
 }
 
 impl Pauses {

@@ -37,6 +37,7 @@ pub struct PodSpec {
 #[serde(rename_all = "camelCase", default)]
 pub struct Container {
     pub name: String,
+    pub image: String,
     pub resources: Requirements,
     pub ports: Vec<Port>,
     pub restart_policy: String,

@@ -1,15 +1,16 @@
 //! What a pod was placed under. It travels on the pod, so that neither a restart nor a new label changes it.
 
-use std::time::Duration;
-
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     api::scalars::{Quantities, Span},
     model::{
-        names::QueueName,
-        task::{Charge, JobId, Part},
+        names::{ProjectName, QueueName, UserName},
+        queue::Queue,
+        resources::Stated,
+        task::{Charge, JobId, Part, Payer},
+        tenure::RunTime,
     },
 };
 
@@ -17,10 +18,18 @@ use crate::{
 #[serde(rename_all = "camelCase")]
 pub struct Terms {
     pub queue: QueueName,
+    pub user: UserName,
+    pub project: ProjectName,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub licences: Stated,
     #[serde(default, skip_serializing_if = "is_default")]
     pub master: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub run_limit: Option<Span>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub worker: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exclusive: bool,
+    #[serde(flatten)]
+    pub times: Times,
     /// Booked on top of the requests of a pod that Sluice could not change.
     #[serde(default, skip_serializing_if = "Quantities::is_empty")]
     pub defaults: Quantities,
@@ -38,22 +47,68 @@ pub struct Terms {
     pub position: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub attempt: u32,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub exclusive: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Times {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run_limit: Option<Span>,
+    /// Past this, it runs only while nothing needs its room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub soft_limit: Option<Span>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Span>,
 }
 
 impl Terms {
-    pub fn new(Charge { queue, master, exclusive }: Charge, run_limit: Option<Duration>) -> Self {
+    pub fn new(Charge { queue, master, worker, exclusive, payer, licences }: Charge, times: Times) -> Self {
+        let (Payer { user, project }, licences) = (payer, licences.iter().collect());
         let (defaults, bound, id, part, position, attempt) = Default::default();
-        Self { queue, master, run_limit: run_limit.map(Span), defaults, bound, id, part, position, attempt, exclusive }
+        Self {
+            queue,
+            user,
+            project,
+            licences,
+            master,
+            worker,
+            exclusive,
+            times,
+            defaults,
+            bound,
+            id,
+            part,
+            position,
+            attempt,
+        }
     }
 
     pub fn charge(&self) -> Charge {
-        Charge { queue: self.queue.clone(), master: self.master, exclusive: self.exclusive }
+        let Self { queue, user, project, licences, master, worker, exclusive, .. } = self.clone();
+        Charge {
+            queue,
+            master,
+            worker,
+            exclusive,
+            payer: Payer { user, project },
+            licences: licences.into_iter().collect(),
+        }
     }
 
     pub fn annotation(&self) -> String {
         serde_json::json!(self).to_string()
+    }
+}
+
+impl Times {
+    pub fn new(RunTime { estimate, limit, extendable }: RunTime, queue: &Queue) -> Self {
+        let (run_limit, soft_limit) = if extendable { (queue.run_limit.max, limit) } else { (limit, None) };
+        Self { run_limit: run_limit.map(Span), soft_limit: soft_limit.map(Span), estimate: estimate.map(Span) }
+    }
+
+    pub fn to_model(self) -> RunTime {
+        let [estimate, limit] = [self.estimate, self.soft_limit.or(self.run_limit)].map(|span| span.map(|span| span.0));
+        RunTime { estimate, limit, extendable: self.soft_limit.is_some() }
     }
 }
 

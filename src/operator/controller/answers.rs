@@ -6,8 +6,10 @@ use crate::{
         names::QueueName,
         report::{Explanation, HostReport},
         task::{RequestId, Uid},
+        wait::Wait,
     },
     operator::metrics::{QueueSnapshot, Snapshot},
+    scheduler::Scheduler,
 };
 
 impl Controller {
@@ -16,12 +18,21 @@ impl Controller {
     }
 
     /// `None` unless the job or pod waits for a host. Its status then says all that there is to say.
-    pub fn explain(&self, uid: Uid) -> Option<Explanation> {
-        let Some(pod) = self.pods.get(&uid) else { return self.explain_job(uid) };
-        let wait = pod.guest()?.wait.as_ref()?;
+    /// With it comes a copy of the scheduler, from which to work out its position and start at leisure.
+    pub fn explain(&self, uid: Uid) -> Option<(Explanation, Option<(Scheduler, RequestId)>)> {
+        let (request, wait) = self.wait_of_pod(uid).or_else(|| self.wait_of_job(uid))?;
+        let live = request.and_then(|request| self.scheduler.explain(request));
+        let copy = request.filter(|_| live.is_some()).map(|request| (self.scheduler.clone(), request));
+        let explanation = live.unwrap_or_else(|| wait.into());
+        let message = self.scheduler.policy().word(explanation.reason, explanation.message);
+        Some((Explanation { message, ..explanation }, copy))
+    }
+
+    fn wait_of_pod(&self, uid: Uid) -> Option<(Option<RequestId>, &Wait)> {
+        let pod = self.pods.get(&uid)?;
         let request =
             pod.gang.as_ref().map_or(Some(RequestId::Task(pod.task_id())), |gang| self.guest_gangs.request_of(gang));
-        request.and_then(|request| self.scheduler.explain(request)).or_else(|| Some(wait.into()))
+        Some((request, pod.guest()?.wait.as_ref()?))
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -41,6 +52,7 @@ impl Controller {
             queues: self.queues.names().map(queue).chain([strays]).collect(),
             cluster: self.scheduler.cluster_usage(),
             hosts: self.host_reports(),
+            licences: self.licence_use().collect(),
             writes_queued: self.outbox.queued(),
         }
     }

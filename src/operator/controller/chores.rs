@@ -24,6 +24,7 @@ pub enum Chore {
     BindPod(Uid),
     BindVolume(ClaimKey),
     SuspendPod(Uid),
+    EvictPod(Uid),
     PodCondition(Uid),
     /// Stop or delete a pod, or remove its finalizer.
     DisposePod(Uid),
@@ -34,6 +35,7 @@ pub enum Chore {
     DeleteJob(Uid),
     QueueStatus(QueueName),
     GroupStatus(GroupName),
+    PolicyStatus,
     Taint(HostName),
     CloseHost(HostName),
 }
@@ -79,6 +81,7 @@ impl Controller {
             Chore::CreateService(job) => self.create_service(*job),
             Chore::BindVolume(claim) => self.write_volume(claim),
             Chore::SuspendPod(pod) => self.write_suspension(*pod),
+            Chore::EvictPod(pod) => self.evict_pod(*pod),
             Chore::BindPod(pod) => self.bind_pod(*pod),
             Chore::PodCondition(pod) => self.write_pod_condition(*pod),
             Chore::DisposePod(pod) => self.dispose_pod(*pod),
@@ -88,6 +91,7 @@ impl Controller {
             Chore::DeleteJob(job) => self.delete_job(*job),
             Chore::QueueStatus(queue) => self.write_queue_status(queue),
             Chore::GroupStatus(group) => self.write_group_status(group),
+            Chore::PolicyStatus => self.write_policy_status(),
             Chore::Taint(host) => self.write_taint(host),
             Chore::CloseHost(host) => self.close_host(host),
         }

@@ -44,6 +44,10 @@ impl GuestGangs {
         }
     }
 
+    pub fn members_of(&self, name: &GangName) -> Vec<Uid> {
+        self.by_name.get(name).into_iter().flat_map(|gang| &gang.members).copied().collect()
+    }
+
     pub fn request_of(&self, name: &GangName) -> Option<RequestId> {
         self.by_name.get(name)?.request
     }

@@ -12,15 +12,14 @@ use super::{
 use crate::{
     api::{
         object::stored_time,
-        pod::{BatchFacts, PodFacts, Terms},
+        pod::{PodFacts, Terms, Times},
         scalars::quantities,
     },
     model::{
         elements::ElementSet,
         names::{HostName, QueueName},
-        queue::Queue,
         reason::Reason,
-        task::{self, Arrival, Charge, DEFAULT_PRIORITY, Demand, JobId, RequestId, Role, TaskId, Uid},
+        task::{self, Arrival, DEFAULT_PRIORITY, Demand, JobId, RequestId, Role, TaskId, Uid},
         wait::Wait,
     },
     operator::outbox::Lane,
@@ -112,7 +111,7 @@ impl Controller {
         guest.queue = name;
 
         Some((|| {
-            self.policies.check()?;
+            self.check_rules_in_force()?;
             let queue = queue?;
             guest.accepted |= queue.open;
             bindable?;
@@ -123,17 +122,30 @@ impl Controller {
             if let Some(gang) = &batch.gang {
                 queue.check_tasks(gang.size.clone().map_err(Wait::BadGang)?)?;
             }
-            let terms = guest_terms(batch, &queue);
+            let added = queue.requests_to_add(&batch.states);
             let resolved = self.resolve_volumes(Subject::Pod(facts.uid), &facts.namespace, needs)?;
             let mut shape = resolved.shape;
-            if !terms.defaults.is_empty() {
-                Arc::make_mut(&mut shape)
-                    .requests
-                    .raise_to(&queue.requests_to_add(&batch.states).into_iter().collect());
+            if !added.is_empty() {
+                Arc::make_mut(&mut shape).requests.raise_to(&added.clone().into_iter().collect());
             }
-            let role = if terms.master { Role::Master { worker: None } } else { Role::Task };
+            let owner = self.owner_of(facts).and_then(PodFacts::terms);
+            let role = match owner {
+                _ if batch.master => Role::Master { worker: None },
+                Some(owner) if owner.master => Role::Worker,
+                _ => Role::Task,
+            };
+            let demand = Demand {
+                payer: owner.map_or_else(|| facts.own_payer(), |owner| owner.charge().payer),
+                run_time: queue.run_time_for(None, None)?,
+                images: needs.images.clone(),
+                ..Demand::new(queue.name.clone(), shape, role)
+            };
+            let terms = Terms {
+                defaults: quantities(added),
+                ..Terms::new(demand.charge(0), Times::new(demand.run_time, &queue))
+            };
             let request = task::Request {
-                demand: Demand::new(queue.name.clone(), shape, role),
+                demand,
                 tasks: vec![TaskId::lone(facts.uid)],
                 then: ElementSet::default(),
                 priority: DEFAULT_PRIORITY.saturating_add(batch.priority),
@@ -147,9 +159,13 @@ impl Controller {
     /// The queue in a pod's label, else that of the pod that owns it.
     fn named_queue(&self, pod: &PodFacts) -> Option<QueueName> {
         pod.queue.clone().or_else(|| {
-            let parent = &self.pods.get(&pod.batch.as_ref()?.parent_pod?)?.facts;
+            let parent = self.owner_of(pod)?;
             parent.terms().map(|terms| terms.queue.clone()).or_else(|| parent.queue.clone())
         })
+    }
+
+    fn owner_of(&self, pod: &PodFacts) -> Option<&PodFacts> {
+        Some(&self.pods.get(&pod.batch.as_ref()?.parent_pod?)?.facts).filter(|owner| owner.namespace == pod.namespace)
     }
 
     pub(super) fn book_guest(&mut self, uid: Uid, host: HostName) {
@@ -170,7 +186,8 @@ impl Controller {
     pub(super) fn write_pod_condition(&self, uid: Uid) -> Option<Request> {
         let pod = self.pods.get(&uid)?;
         let wait = pod.guest().filter(|guest| guest.host.is_none())?.wait.as_ref()?;
-        let (reason, message) = (wait.reason().to_string(), wait.to_string());
+        let (reason, message) =
+            (wait.reason().to_string(), self.scheduler.policy().word(wait.reason(), wait.to_string()));
         let stored = pod.facts.batch.as_ref()?.stored_wait.as_ref();
         // The API server has a condition of its own for gates.
         if matches!(wait, Wait::Gated(_)) || stored.is_some_and(|stored| (&stored.0, &stored.1) == (&reason, &message))
@@ -183,13 +200,5 @@ impl Controller {
             json!({"metadata": {"resourceVersion": pod.version.to_string()}, "status": {"conditions": [condition]}});
         let (client, path) = (self.client.clone(), pod.path().join("status"));
         request(async move { client.patch(&path, &patch).await }, |_, ()| {})
-    }
-}
-
-fn guest_terms(pod: &BatchFacts, queue: &Queue) -> Terms {
-    let charge = Charge { queue: queue.name.clone(), master: pod.master, exclusive: false };
-    Terms {
-        defaults: quantities(queue.requests_to_add(&pod.states)),
-        ..Terms::new(charge, queue.run_limit.or_default(None))
     }
 }

@@ -44,11 +44,12 @@ use crate::{
         pending::PendingClock,
         queue::JobPolicy,
         results::Results,
-        task::{Arrival, DEFAULT_PRIORITY, JobId, RunId, TaskId, Uid},
+        task::{Arrival, DEFAULT_PRIORITY, JobId, Payer, RunId, TaskId, Uid},
         time::Time,
         wait::Wait,
     },
     operator::watch::Change,
+    scheduler::Pending,
 };
 
 pub struct Job {
@@ -176,6 +177,18 @@ impl Job {
         self.stated(|spec| spec.priority).unwrap_or(DEFAULT_PRIORITY)
     }
 
+    fn payer(&self) -> Payer {
+        Payer::new(
+            &self.namespace,
+            self.stated(|spec| spec.user.as_deref()),
+            self.stated(|spec| spec.project.as_deref()),
+        )
+    }
+
+    fn pending_elements(&self) -> Option<Pending> {
+        Some(Pending { queue: self.queue.clone()?, payer: self.payer(), elements: self.idle.len() })
+    }
+
     fn arrival(&self) -> Arrival {
         Arrival { created: self.created, id: self.id.unwrap_or_default() }
     }
@@ -286,6 +299,7 @@ impl Controller {
             self.file(job, run);
         }
         self.request_idle(job);
+        self.scheduler.set_pending(job.uid, job.pending_elements());
     }
 
     /// Puts a run back, unless nothing is left of it.
@@ -304,6 +318,7 @@ impl Controller {
     /// Ends a deleted job's pods, and drops every run that can have no more.
     fn dismantle(&mut self, job: &mut Job) {
         self.withdraw_idle(job);
+        self.scheduler.set_pending(job.uid, None);
         for (element, mut run) in std::mem::take(&mut job.runs) {
             self.withdraw(&mut run);
             self.quotas.end_turn(&job.namespace, run.id);
@@ -335,6 +350,10 @@ impl Controller {
             Some(queue) => own.or(&queue.job_defaults),
             None => own,
         }
+    }
+
+    pub(super) fn is_rerunnable(&self, job: &Job) -> bool {
+        self.policy_of(job).rerunnable == Some(true)
     }
 
     fn slot_mut(&mut self, task: TaskId) -> Option<&mut Slot> {

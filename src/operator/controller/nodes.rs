@@ -46,6 +46,7 @@ impl Controller {
             return self.scheduler.remove_host(&name);
         };
         self.scheduler.set_host(facts.host, self.now);
+        self.scheduler.set_images(&name, facts.images);
         let known = self.nodes.contains_key(&name);
         let entry = self.nodes.entry(name.clone()).or_default();
         // Only a heartbeat that is seen arriving can be compared with the present.

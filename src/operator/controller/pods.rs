@@ -9,11 +9,12 @@ use super::{
     binding::Unbound,
     disposal::{Disposal, Fate},
     guest_gangs::GangName,
+    preemption::Preemption,
     suspension::Suspension,
     tally::Standing,
 };
 use crate::{
-    api::{keys::JOB_LABEL, object::time, pod::PodFacts, scalars::stated},
+    api::{keys::JOB_LABEL, pod::PodFacts, scalars::stated},
     model::{
         elements::Element,
         reason::Phase,
@@ -45,6 +46,7 @@ pub struct PodEntry {
     pub stranded: bool,
     pub gang: Option<GangName>,
     pub suspension: Suspension,
+    pub preemption: Preemption,
     pub disposal: Disposal,
     counted: Option<Standing>,
 }
@@ -66,7 +68,8 @@ impl PodEntry {
 
     /// Its run limit, and when that is reached. `None` while it is suspended.
     pub fn run_limit_from(&self, started: Time) -> Option<(Duration, Time)> {
-        let limit = self.facts.terms()?.run_limit?.0;
+        let times = self.facts.terms()?.times;
+        let limit = times.soft_limit.filter(|_| self.preemption.out_of_time).or(times.run_limit)?.0;
         Some((limit, started + limit + self.facts.batch.as_ref()?.pauses.total()?))
     }
 }
@@ -107,17 +110,20 @@ impl Controller {
                 stranded: false,
                 gang: None,
                 suspension: Suspension::stored(&facts),
+                preemption: Preemption::stored(&facts),
                 disposal: Disposal::default(),
                 counted: None,
             })
         });
         pod.version = version;
+        if let Some(order) = pod.preemption.order.as_ref().filter(|_| !seen_before) {
+            self.scheduler.restore_claim(order.by);
+        }
         if seen_before && pod.facts == facts {
             return;
         }
         if let (None, Some(delay)) = (pod.started, facts.progress.started_after) {
-            let bound = facts.terms().and_then(|terms| terms.bound.as_ref()).map_or(facts.created, time);
-            pod.started = Some(if seen_before { now } else { now.min(bound + delay) });
+            pod.started = Some(if seen_before { now } else { now.min(facts.bound() + delay) });
         }
         pod.interrupted |= facts.deleting && !facts.progress.over;
         if facts.batch.is_none() || facts.host.is_some() || facts.deleting || facts.progress.over {
@@ -174,6 +180,7 @@ impl Controller {
             self.mark(Subject::Run(task.run));
         }
         self.pursue_fate(&mut pod);
+        self.pursue_eviction(&pod);
         self.pursue_suspension(&mut pod);
         let is_guest = pod.guest().is_some();
         self.pods.insert(uid, pod);
@@ -186,6 +193,10 @@ impl Controller {
     /// Those of the pods that hold room, or may come to.
     pub(super) fn live_pods(&self, uids: impl Iterator<Item = Uid>) -> impl Iterator<Item = &PodEntry> {
         uids.filter_map(|uid| self.pods.get(&uid)).map(|pod| &**pod).filter(|pod| !pod.facts.progress.over)
+    }
+
+    pub(super) fn pods_of_run(&self, run: RunId) -> Vec<Uid> {
+        self.jobs.get(&run.job).map_or(vec![run.job], |job| job.pods_of(run.element).collect())
     }
 
     /// Gives a pod to the job that it was created for.
@@ -230,8 +241,8 @@ impl Controller {
         if let Some(terms) = facts.terms().filter(|terms| !terms.defaults.is_empty()) {
             Arc::make_mut(&mut shape).requests.raise_to(&stated(&terms.defaults).into_iter().collect());
         }
-        let occupant = Occupant { host, shape, charge: self.charge(facts), activity: self.activity(pod) };
-        self.scheduler.occupy(pod.task_id(), occupant);
+        let (charge, activity, tenure) = (self.charge(facts), self.activity(pod), self.tenure(pod));
+        self.scheduler.occupy(pod.task_id(), Occupant { host, shape, charge, activity, tenure });
     }
 
     fn charge(&self, pod: &PodFacts) -> Option<Charge> {
@@ -239,7 +250,15 @@ impl Controller {
         batch.terms.as_ref().map(|terms| terms.charge()).or_else(|| {
             // It was created with a node of its own, and so never waited.
             let queue = self.queues.resolve(pod.queue.as_ref()).ok()?;
-            Some(Charge { queue: queue.name.clone(), master: batch.master, exclusive: false })
+            let (worker, exclusive, licences) = Default::default();
+            Some(Charge {
+                queue: queue.name.clone(),
+                master: batch.master,
+                worker,
+                exclusive,
+                payer: pod.own_payer(),
+                licences,
+            })
         })
     }
 

@@ -1,6 +1,6 @@
 //! Queues: their specs on the way in, their status on the way out.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
 
 use indexmap::IndexMap;
 
@@ -11,12 +11,18 @@ use super::{
 };
 use crate::{
     api::{
+        ordering::UsageRecord,
         queue::{Queue, QueueSpec, QueueStatus},
         scalars::quantities,
     },
     model::{names::QueueName, queue as model, reason::Phase, resources::Resource, time::Time, wait::Wait},
     operator::{outbox::Lane, watch::Change},
+    scheduler::Scheduler,
 };
+
+/// Fair-share history can be large, so it is stored at most this often, and for at most so many users.
+const USAGE_INTERVAL: Duration = Duration::from_secs(10);
+const MOST_USERS_STORED: usize = 5000;
 
 /// Oldest first.
 #[derive(Default)]
@@ -27,6 +33,8 @@ struct QueueEntry {
     default: bool,
     spec: Result<Arc<model::Queue>, Arc<str>>,
     status: Summary<QueueStatus>,
+    /// As it is to be stored, and when that may next change.
+    usage: (BTreeMap<String, UsageRecord>, Time),
 }
 
 impl Queues {
@@ -71,7 +79,14 @@ impl Controller {
                         .map(|spec| Arc::new(spec.to_model(name.clone())))
                         .map_err(|error| error.to_string().into()),
                     status: Summary::of(&queue),
+                    usage: Default::default(),
                 };
+                // After the first sight, the scheduler knows better than the watch.
+                if let Some(stored) = entry.status.stored.as_ref().filter(|_| !self.queues.contains(&name)) {
+                    for (user, record) in &stored.usage {
+                        self.scheduler.restore_history(name.clone(), user.as_str().into(), record.to_model());
+                    }
+                }
                 if let Some(known) = self.queues.0.get_mut(&name)
                     && (known.default, &known.spec) == (entry.default, &entry.spec)
                 {
@@ -105,9 +120,17 @@ impl Controller {
     pub(super) fn publish_queues(&mut self) {
         let default = self.queues.default_name().cloned();
         for (name, entry) in &mut self.queues.0 {
-            let (usage, spec) = (self.scheduler.queue_usage(name), entry.spec.as_ref().ok());
+            let (usage, spec) = (self.scheduler.queue_usage(name), self.scheduler.queue(name));
+            let hindrance = self.scheduler.check_queue_now(name).err();
+            let history = usage_records(&self.scheduler, name);
+            match &mut entry.usage {
+                (stored, _) if *stored == history => {}
+                (_, next) if self.now < *next && !self.winding_down => self.summaries_outdated = true,
+                usage => *usage = (history, self.now + USAGE_INTERVAL),
+            }
             let open = if spec.is_none_or(|spec| spec.open) { "Open" } else { "Closed" };
-            let active = if spec.is_some_and(|spec| spec.active) { "Active" } else { "Inactive" };
+            let active =
+                if spec.is_some_and(|spec| spec.active) && hindrance.is_none() { "Active" } else { "Inactive" };
             let missing_group =
                 spec.into_iter().flat_map(|spec| &spec.host_groups).find(|(group, _)| !self.groups.contains_key(group));
             let zeros = [(Resource::Cpu, 0), (Resource::Memory, 0)];
@@ -121,9 +144,11 @@ impl Controller {
                 max_capacity: quantities(spec.map(|spec| spec.max_capacity.clone()).unwrap_or_default()),
                 am_used: quantities(usage.used_by_masters.iter()),
                 am_limit: quantities(usage.master_cap),
-                problem: match &entry.spec {
-                    Ok(_) => missing_group.map(|(group, _)| format!("host group {group} does not exist")),
-                    Err(problem) => Some(problem.to_string()),
+                usage: entry.usage.0.clone(),
+                problem: match (&entry.spec, hindrance) {
+                    (Err(problem), _) => Some(problem.to_string()),
+                    (_, Some(broken @ Wait::BrokenTree { .. })) => Some(broken.to_string()),
+                    _ => missing_group.map(|(group, _)| format!("host group {group} does not exist")),
                 },
             };
             if entry.status.set(status) {
@@ -135,4 +160,11 @@ impl Controller {
     pub(super) fn write_queue_status(&self, name: &QueueName) -> Option<Request> {
         self.queues.0.get(name)?.status.write::<Queue>(&self.client, name.as_str())
     }
+}
+
+fn usage_records(scheduler: &Scheduler, queue: &QueueName) -> BTreeMap<String, UsageRecord> {
+    let mut histories = Vec::from_iter(scheduler.histories(queue));
+    histories.sort_by_key(|(_, history)| Reverse((history.cpus > 0.0, history.at)));
+    let latest = histories.into_iter().take(MOST_USERS_STORED);
+    latest.map(|(user, history)| (user.to_string(), UsageRecord::new(history))).collect()
 }

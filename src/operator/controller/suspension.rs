@@ -18,6 +18,7 @@ use crate::{
     },
     model::{
         names::HostName,
+        reason::Reason,
         task::{Activity, RunId, Uid},
         time::Time,
     },
@@ -30,12 +31,19 @@ const FIRST_ENQUIRY: Duration = Duration::from_millis(50);
 #[derive(Default)]
 pub struct Suspension {
     pub by_user: bool,
-    /// Why, and since when.
-    pub by_load: Option<(Arc<str>, Time)>,
+    pub imposed: Option<Imposed>,
     /// The version of the pod that was last relabelled, which the watch may still show.
     relabelled: Option<u64>,
     /// How often the agent has been asked whether the pod is frozen yet.
     enquiries: u32,
+}
+
+/// A suspension by load or by a window.
+#[derive(Clone)]
+pub struct Imposed {
+    pub by: Suspender,
+    pub why: Arc<str>,
+    since: Time,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -51,8 +59,10 @@ pub enum Unfreezable {
 impl Suspension {
     pub fn stored(pod: &PodFacts) -> Self {
         let Some(batch) = &pod.batch else { return Self::default() };
-        let by_load = batch.pauses.load.clone().map(|why| (why, batch.pauses.since().unwrap_or_default()));
-        Self { by_user: batch.suspender == Some(Suspender::User), by_load, ..Self::default() }
+        let by = batch.suspender.filter(|by| *by == Suspender::Window).unwrap_or(Suspender::Load);
+        let imposed =
+            batch.pauses.why.clone().map(|why| Imposed { by, why, since: batch.pauses.since().unwrap_or_default() });
+        Self { by_user: batch.suspender == Some(Suspender::User), imposed, ..Self::default() }
     }
 }
 
@@ -61,11 +71,13 @@ impl PodEntry {
         self.facts.batch.as_ref()?.suspender
     }
 
-    /// Whether it has started, and nothing is ending it.
+    fn is_ending(&self) -> bool {
+        let is_preempted = self.preemption.order.is_some() || self.preemption.out_of_time;
+        self.facts.deleting || self.discarded || is_preempted || matches!(self.disposal.fate, Fate::Stop | Fate::Delete)
+    }
+
     fn is_under_way(&self) -> bool {
-        let is_ending =
-            self.facts.deleting || self.discarded || matches!(self.disposal.fate, Fate::Stop | Fate::Delete);
-        self.facts.batch.is_some() && self.started.is_some() && !self.facts.progress.over && !is_ending
+        self.facts.batch.is_some() && self.started.is_some() && !self.facts.progress.over && !self.is_ending()
     }
 }
 
@@ -85,8 +97,8 @@ impl Controller {
     }
 
     pub(super) fn wanted_suspender(&self, pod: &PodEntry) -> Option<Suspender> {
-        let Suspension { by_user, by_load, .. } = &pod.suspension;
-        let suspender = if *by_user { Suspender::User } else { by_load.as_ref().map(|_| Suspender::Load)? };
+        let Suspension { by_user, imposed, .. } = &pod.suspension;
+        let suspender = if *by_user { Suspender::User } else { imposed.as_ref()?.by };
         (pod.is_under_way() && self.check_freezable(pod).is_ok()).then_some(suspender)
     }
 
@@ -96,21 +108,26 @@ impl Controller {
     }
 
     pub(super) fn activity(&self, pod: &PodEntry) -> Activity {
-        match (pod.started, &pod.suspension.by_load) {
-            _ if pod.facts.deleting => Activity::Leaving,
+        match (pod.started, &pod.suspension.imposed) {
+            _ if pod.is_ending() => Activity::Leaving,
             _ if pod.suspension.by_user || !pod.is_under_way() => Activity::Other,
-            (_, Some((_, since))) => Activity::SuspendedByLoad { since: *since },
+            (_, Some(Imposed { by: Suspender::Window, .. })) => Activity::SuspendedByWindow,
+            (_, Some(Imposed { since, .. })) => Activity::SuspendedByLoad { since: *since },
             (Some(since), None) if self.check_freezable(pod).is_ok() => Activity::Running { since },
             _ => Activity::Other,
         }
     }
 
-    /// Suspends a run for load or, with no `why`, resumes it.
-    pub(super) fn set_load_suspension(&mut self, run: RunId, why: Option<Arc<str>>) {
-        tracing::info!(uid = %run.job.0, why = why.as_deref(), "{}", if why.is_some() { "suspending" } else { "resuming" });
-        let uids = self.jobs.get(&run.job).map_or(vec![run.job], |job| job.pods_of(run.element).collect());
-        for uid in uids {
-            self.pods.entry(uid).and_modify(|pod| pod.suspension.by_load = why.clone().map(|why| (why, self.now)));
+    /// Suspends a run or, with no cause, resumes it.
+    pub(super) fn impose_suspension(&mut self, run: RunId, cause: Option<(Reason, Arc<str>)>) {
+        let why = cause.as_ref().map(|(_, why)| &**why);
+        tracing::info!(uid = %run.job.0, why, "{}", if why.is_some() { "suspending" } else { "resuming" });
+        let imposed = cause.map(|(reason, why)| {
+            let by = if reason == Reason::SuspendedByWindow { Suspender::Window } else { Suspender::Load };
+            Imposed { by, why, since: self.now }
+        });
+        for uid in self.pods_of_run(run) {
+            self.pods.entry(uid).and_modify(|pod| pod.suspension.imposed.clone_from(&imposed));
             self.dirty_pods.insert(uid);
         }
     }
@@ -133,7 +150,7 @@ impl Controller {
         let wanted = Some(self.wanted_suspender(pod)).filter(|wanted| *wanted != pod.suspender())?;
         let mut pauses = pod.facts.batch.as_ref()?.pauses.clone();
         pauses.set(wanted.is_some(), self.now);
-        pauses.load = pod.suspension.by_load.as_ref().filter(|_| wanted.is_some()).map(|(why, _)| why.clone());
+        pauses.why = pod.suspension.imposed.as_ref().filter(|_| wanted.is_some()).map(|imposed| imposed.why.clone());
         // The version keeps a pause from being counted twice, or lost.
         let (client, path, version) = (self.client.clone(), pod.path(), pod.version);
         let patch = json!({"metadata": {

@@ -15,7 +15,7 @@ use crate::model::{
     reason::Reason,
     resources::{Amount, Resource},
     selector::Labels,
-    task::{Activity, Charge, Demand, Occupant, Request, RequestId, TaskId},
+    task::{Activity, Demand, Occupant, Request, RequestId, TaskId},
     wait::Wait,
 };
 
@@ -48,9 +48,9 @@ impl Checker {
         }
 
         for (at, ((task, host), shape)) in seats.iter().cloned().zip(demand.shapes().cloned()).enumerate() {
-            let master = demand.is_master() && at == 0;
-            let charge = Some(Charge { queue: demand.queue.clone(), master, exclusive: demand.exclusive });
-            self.running.insert(task, Occupant { host, shape, charge, activity: Activity::Other });
+            let charge = Some(demand.charge(at));
+            self.running
+                .insert(task, Occupant { host, shape, charge, activity: Activity::Other, tenure: Default::default() });
         }
         if let Some(next) = request.then.pop_first() {
             request.tasks.iter_mut().for_each(|task| task.run.element = next);

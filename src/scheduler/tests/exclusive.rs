@@ -11,13 +11,13 @@ fn an_exclusive_job_waits_for_a_host_without_jobs_and_then_closes_it() {
     site.add_others_pod("a", "cpu=1");
     let [sharing, solitary] = [task("q", "cpu=1"), exclusive(task("q", "cpu=1"))].map(|request| site.submit(request));
     assert_eq!((site.cycle(), &site.waits[&solitary]), (vec![sharing], &Wait::HostsShared));
-    assert_eq!(site.explain(solitary).causes[0].cause, "has other jobs, and this one is exclusive");
+    assert_eq!(site.explain(solitary).detail.causes[0].cause, "has other jobs, and this one is exclusive");
     site.finish(sharing);
     assert_eq!(site.cycle(), [solitary]);
 
     let shut_out = site.submit(task("q", "cpu=1"));
     assert_eq!((site.cycle(), site.scheduler.host_reports()[0].state), (vec![], HostState::ClosedExcl));
-    assert_eq!(site.explain(shut_out).causes[0].cause, "is closed_excl: it has an exclusive job");
+    assert_eq!(site.explain(shut_out).detail.causes[0].cause, "is closed_excl: it has an exclusive job");
     site.finish(solitary);
     assert_eq!((site.cycle(), site.scheduler.host_reports()[0].state), (vec![shut_out], HostState::Ok));
 }

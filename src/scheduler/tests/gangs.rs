@@ -49,7 +49,11 @@ fn a_waiting_gang_holds_no_room_and_starts_when_the_last_of_it_is_free() {
     assert_eq!(site.cycle(), [single]);
     assert_eq!(site.waits[&waiting].to_string(), "the open hosts have too little room for its 4 tasks at once");
     assert!(
-        site.explain(waiting).causes.iter().any(|cause| cause.hosts[0].figure.as_deref() == Some("for 1 of its tasks"))
+        site.explain(waiting)
+            .detail
+            .causes
+            .iter()
+            .any(|cause| cause.hosts[0].figure.as_deref() == Some("for 1 of its tasks"))
     );
     for (ended, started) in [(single, 0), (others[0], 0), (others[1], 4)] {
         site.finish(ended);

@@ -105,7 +105,7 @@ fn other_schedulers_pods_count_even_if_they_were_seen_before_their_host() {
     let job = site.submit(task("q", "cpu=4"));
     assert_eq!(site.cycle(), []);
     let explanation = site.explain(job);
-    assert_eq!(explanation.causes[0].hosts[0].figure.as_deref(), Some("2 of the 4 needed"));
+    assert_eq!(explanation.detail.causes[0].hosts[0].figure.as_deref(), Some("2 of the 4 needed"));
     site.finish(theirs);
     assert_eq!(site.cycle(), [job]);
 }

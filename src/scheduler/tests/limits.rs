@@ -39,7 +39,7 @@ fn the_explanation_gives_the_limit_and_its_figures() {
     let [_, waiting] = ["memory=6Gi", "memory=5Gi"].map(|size| site.submit(task("q", size)));
     site.cycle();
     let explanation = site.explain(waiting);
-    let limit = &explanation.limits[0];
+    let limit = &explanation.detail.limits[0];
     assert_eq!(explanation.reason, Reason::QueueLimit);
     assert_eq!([&limit.limit, &limit.used, &limit.asked, &limit.max], ["maxCapacity of queue q", "6Gi", "5Gi", "10Gi"]);
 }

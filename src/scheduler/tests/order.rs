@@ -18,8 +18,8 @@ fn one_slot_goes_by_queue_priority_then_job_priority_then_arrival() {
 }
 
 #[test]
-fn a_job_that_cannot_start_does_not_block_one_that_can() {
-    let mut site = Site::new([host("a", "cpu=4")], [queue("q")]);
+fn with_no_reservations_a_job_that_cannot_start_does_not_block_one_that_can() {
+    let mut site = Site::new([host("a", "cpu=4")], [Queue { reservations: 0, ..queue("q") }]);
     let [first, large, small] = ["cpu=2", "cpu=4", "cpu=1"].map(|size| site.submit(task("q", size)));
     assert_eq!(site.cycle(), [first, small]);
     assert_eq!(site.reason(large), Some(Reason::HostsFull));

@@ -94,7 +94,10 @@ fn a_placed_pods_anti_affinity_tells_apart_jobs_that_were_alike_until_it_came() 
         site.add_pod(others_pod("a", ruled(task("q", ""), away_from(term("app=noisy", "zone"))).demand.shape));
     site.finish(blocker);
     assert_eq!((site.cycle(), &site.waits[&noisy]), (vec![quiet], &Wait::PodRule(PodRule::OthersAntiAffinity)));
-    assert_eq!(site.explain(noisy).causes[0].cause, "is ruled out for the pod by another pod's required anti-affinity");
+    assert_eq!(
+        site.explain(noisy).detail.causes[0].cause,
+        "is ruled out for the pod by another pod's required anti-affinity"
+    );
     site.finish(sensitive);
     assert_eq!(site.cycle(), [noisy]);
 }

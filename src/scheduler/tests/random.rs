@@ -81,6 +81,7 @@ fn any_queue() -> impl Strategy<Value = Queue> {
             active: !inactive,
             max_capacity: stated(&capacity.unwrap_or_default()),
             max_am_percent,
+            reservations: 0,
             ..queue(name)
         },
     )

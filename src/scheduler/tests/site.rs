@@ -80,6 +80,8 @@ pub fn group(name: &str, hosts: &str, thresholds: &[(LoadIndex, f64)]) -> HostGr
         stop_thresholds: Thresholds::default(),
         taint: true,
         max_tainted_percent: 50,
+        windows: Default::default(),
+        during: Vec::new(),
     }
 }
 
@@ -172,7 +174,7 @@ pub fn request_id(task: TaskId) -> RequestId {
 }
 
 pub fn others_pod(host: &str, shape: Arc<Shape>) -> Occupant {
-    Occupant { host: host.into(), shape, charge: None, activity: Activity::Other }
+    Occupant { host: host.into(), shape, charge: None, activity: Activity::Other, tenure: Default::default() }
 }
 
 #[derive(Default)]
@@ -185,7 +187,7 @@ pub struct Site {
     /// Every reason that was given, and every change of taint.
     pub reasons_given: usize,
     pub taint_changes: usize,
-    /// Every `Suspend` and `Resume` that no one has taken yet.
+    /// Every `Suspend`, `Resume` and `Preempt` that no one has taken yet.
     pub orders: Vec<Decision>,
     hosts: BTreeMap<HostName, Host>,
     submitted: u64,
@@ -252,7 +254,9 @@ impl Site {
                     self.reasons_given += 1;
                     self.waits.insert(first_task(request), wait);
                 }
-                Decision::Suspend { .. } | Decision::Resume { .. } => self.orders.push(decision),
+                Decision::Suspend { .. } | Decision::Resume { .. } | Decision::Preempt { .. } => {
+                    self.orders.push(decision)
+                }
                 Decision::Taint { host, index } => {
                     self.taint_changes += usize::from(self.hosts[&host].busy_taint != index);
                     self.set_host(Host { busy_taint: index, ..self.hosts[&host].clone() });

@@ -7,7 +7,8 @@ use crate::{
             Thresholds,
         },
         queue::Queue,
-        task::{Activity, Charge, Occupant, TaskId},
+        reason::Reason,
+        task::{Activity, Occupant, TaskId},
         time::Time,
     },
     scheduler::Decision,
@@ -22,7 +23,7 @@ fn site(load_sched: &[(LoadIndex, f64)]) -> Site {
 }
 
 fn pod(host: &str, queue: &str, activity: Activity) -> Occupant {
-    let charge = Some(Charge { queue: queue.into(), master: false, exclusive: false });
+    let charge = Some(task(queue, "").demand.charge(0));
     Occupant { charge, activity, ..others_pod(host, shape("cpu=1")) }
 }
 
@@ -83,7 +84,11 @@ fn the_reason_names_host_index_and_threshold() {
     site.sample("a", &[(R1m, 7.31)]);
     assert_eq!(
         site.orders,
-        [Decision::Suspend { run: young.run, why: "host a went past the loadStop of 6 on r1m".into() }]
+        [Decision::Suspend {
+            run: young.run,
+            reason: Reason::SuspendedByLoad,
+            why: "host a went past the loadStop of 6 on r1m".into()
+        }]
     );
 }
 

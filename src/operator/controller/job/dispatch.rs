@@ -20,6 +20,7 @@ use crate::{
     model::{
         elements::Element,
         task::{Activity, Charge, Demand, Occupant, Part, RunId, TaskId, Uid},
+        tenure::Tenure,
         time::Time,
         wait::Wait,
     },
@@ -54,23 +55,23 @@ pub enum Service {
 impl Job {
     /// A pod for a dry run, if that part's plan still has the ticket.
     pub fn sample_pod(&self, part: Part, ticket: &Ticket) -> Option<Value> {
-        let mut pod = self.plan(part).filter(|plan| plan.ticket == *ticket).and(self.pod(Element(0), part))?;
+        let (master, worker, exclusive, licences) = Default::default();
+        let charge = Charge { queue: self.queue.clone()?, master, worker, exclusive, payer: self.payer(), licences };
+        let mut pod = self.plan(part).filter(|plan| plan.ticket == *ticket).and(self.pod(Element(0), part, charge))?;
         // Even a dry run is refused if the name is taken.
         pod["metadata"]["name"] = format!("{}-dry-run", self.layout.pod_name(Element(0), part)).into();
         Some(pod)
     }
 
     /// Without a host.
-    fn pod(&self, element: Element, part: Part) -> Option<Value> {
+    fn pod(&self, element: Element, part: Part, charge: Charge) -> Option<Value> {
         let plan = self.plan(part)?;
-        let charge =
-            Charge { queue: self.queue.clone()?, master: part == Part::Master, exclusive: self.is_exclusive() };
         let terms = Terms {
             id: self.id,
             part: Some(part),
             position: element.0,
             attempt: self.tries(element).attempt,
-            ..Terms::new(charge, plan.run_limit)
+            ..Terms::new(charge, plan.times)
         };
         let mut pod: Value = serde_json::from_str(&plan.pod).ok()?;
         let variables = vec![("LSB_JOBID", self.id?.to_string()), ("LSB_QUEUE", terms.queue.to_string())];
@@ -114,8 +115,8 @@ impl Controller {
 
     fn bind_slot(&mut self, slot: &Slot) -> Option<()> {
         let (uid, demand) = (slot.pod()?, slot.demand.clone()?);
-        let created_under = self.pods.get(&uid)?.facts.terms()?;
-        let terms = Terms { queue: demand.queue.clone(), exclusive: demand.exclusive, ..created_under.clone() };
+        let &Terms { id, part, position, attempt, times, .. } = self.pods.get(&uid)?.facts.terms()?;
+        let terms = Terms { id, part, position, attempt, ..Terms::new(demand.charge(0), times) };
         self.bind(uid, slot.host.clone()?, demand, terms);
         Some(())
     }
@@ -202,7 +203,7 @@ impl Controller {
             return None;
         };
 
-        let mut pod = job.pod(element, task.part)?;
+        let mut pod = job.pod(element, task.part, slot.demand.as_ref()?.charge(0))?;
         admitted.whole_pod_memory.into_iter().for_each(|limit| limit.apply(&mut pod));
         let host = slot.host.as_ref().filter(|_| !job.layout.is_gang()).map(|host| host.as_str());
         if let Some(host) = host {
@@ -236,9 +237,9 @@ impl Controller {
                 slot.stage = Stage::Expected { certain: true, check: now + WATCH_LAG };
                 let (Some(demand), Ok(facts)) = (&slot.demand, PodFacts::new(&pod)) else { return };
                 if let Some(host) = slot.host.clone().filter(|_| facts.shape.requests != demand.shape.requests) {
-                    let charge = facts.terms().map(Terms::charge);
-                    self.scheduler
-                        .occupy(task, Occupant { host, shape: facts.shape, charge, activity: Activity::Other });
+                    let (charge, activity) = (Some(demand.charge(0)), Activity::Other);
+                    let tenure = Tenure { since: Some(now), run_time: demand.run_time, ..Tenure::default() };
+                    self.scheduler.occupy(task, Occupant { host, shape: facts.shape, charge, activity, tenure });
                     self.admissions.doubt(ticket);
                 }
             }

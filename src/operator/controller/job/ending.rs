@@ -35,7 +35,7 @@ impl Controller {
     pub(super) fn conclude(&mut self, job: &mut Job, run: &mut Run, mut ending: Ending) {
         if self.may_retry(job, run, &ending) {
             tracing::info!(namespace = %job.namespace, job = job.name, reason = %ending.reason, ending.exit_code, "requeued");
-            job.tries.entry(run.id.element).or_default().retries += 1;
+            job.tries.entry(run.id.element).or_default().retries += u32::from(ending.reason != Reason::Preempted);
             return self.give_up(job, run);
         }
         if let (retries @ 1.., Some(message)) = (job.tries(run.id.element).retries, &mut ending.message) {
@@ -50,6 +50,8 @@ impl Controller {
         }
         let policy = self.policy_of(job);
         let asked_for = match ending.reason {
+            // That is no fault of the job's, so it costs no retry.
+            Reason::Preempted => return !self.would_run_twice(job, run),
             Reason::HostLost | Reason::Evicted | Reason::PodLost => policy.rerunnable == Some(true),
             Reason::Error => policy.requeue_exit_codes.iter().flatten().any(|code| Some(*code) == ending.exit_code),
             _ => false,
@@ -59,7 +61,7 @@ impl Controller {
 
     /// Whether starting it again would repeat a task that its user wants run once.
     pub(super) fn would_run_twice(&self, job: &Job, run: &Run) -> bool {
-        run.slots.iter().any(|slot| slot.ran && !slot.start_failed) && self.policy_of(job).rerunnable != Some(true)
+        run.slots.iter().any(|slot| slot.ran && !slot.start_failed) && !self.is_rerunnable(job)
     }
 
     pub(super) fn try_elsewhere(&mut self, job: &mut Job, run: &mut Run, host: HostName, ending: Ending) {

@@ -102,7 +102,11 @@ impl Controller {
         let pod = self.pods.get(&uid).filter(|pod| pod.is_unplaced())?;
         let needs = pod.facts.batch.as_ref()?.needs.clone()?;
         let bindable = pod.unbound.as_ref()?.check(&needs, self.now);
-        Some(bindable.and(self.policies.check()).and_then(|()| self.size(job, slot.part, Subject::Pod(uid), &needs)))
+        Some(
+            bindable
+                .and(self.check_rules_in_force())
+                .and_then(|()| self.size(job, slot.part, Subject::Pod(uid), &needs)),
+        )
     }
 
     /// Takes back the run's request, and every booking that no pod can have taken up.

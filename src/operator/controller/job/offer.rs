@@ -1,13 +1,13 @@
 //! Working out, from a job's templates, what its pods would need if they were made now.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use super::Job;
 use crate::{
     api::{
         keys::{JOB_LABEL, MASTER_ROLE, QUEUE_LABEL, ROLE_LABEL},
         object::Invalid,
-        pod::{Draft, Ending, Needs},
+        pod::{Draft, Ending, Needs, Times},
     },
     model::{
         queue::{Excess, Queue},
@@ -27,7 +27,7 @@ pub struct Plan {
     pub part: Part,
     /// JSON.
     pub pod: String,
-    pub run_limit: Option<Duration>,
+    pub times: Times,
     pub ticket: Ticket,
     /// Stands in until a dry run has told what the pod becomes, so that the job keeps its turn meanwhile.
     predicted: Needs,
@@ -75,10 +75,6 @@ impl Job {
 
     pub(super) fn sized(&self, part: Part) -> Option<Result<&Sized, &Wait>> {
         self.offer.as_ref()?.as_ref().map(|offer| offer.pods.get(self.layout.template_of(part))).transpose()
-    }
-
-    pub(super) fn is_exclusive(&self) -> bool {
-        self.stated(|spec| spec.exclusive) == Some(true)
     }
 
     /// Has its pods tried apart from others of their shape.
@@ -140,6 +136,9 @@ impl Controller {
                 return Err(refuse(Wait::QueueClosed(queue.name.clone())));
             }
             job.queue = Some(queue.name.clone());
+            if let Some(pending) = job.pending_elements().filter(|_| new) {
+                self.scheduler.admit(job.uid, pending).map_err(refuse)?;
+            }
         }
         if let Some(problem) = job.dependence.as_ref().and_then(|dependence| dependence.problem()) {
             return Err(refuse(problem));
@@ -149,7 +148,7 @@ impl Controller {
             let plan = |part| self.plan(job, part, &queue)?.map_err(|excess| refuse(excess.into()));
             job.plans = job.layout.templates().map(plan).collect::<Result<_, _>>()?;
         }
-        self.policies.check()?;
+        self.check_rules_in_force()?;
 
         let mut offer = Offer { pods: Vec::new(), confirmed: true };
         // A master's demand holds the shape of its workers.
@@ -181,22 +180,39 @@ impl Controller {
             draft.label(ROLE_LABEL, MASTER_ROLE);
         }
         let within_limits = draft.apply_defaults(self.namespaces.defaults(&job.namespace), queue);
-        Ok(within_limits.and_then(|()| queue.run_limit_for(spec.run_limit.map(|limit| limit.0))).map(|run_limit| {
+        let [limit, estimate] = [spec.run_limit, spec.estimated_run_time].map(|span| span.map(|span| span.0));
+        Ok(within_limits.and_then(|()| queue.run_time_for(limit, estimate)).map(|run_time| {
             let predicted = draft.needs(&job.namespace);
             // The API server writes a pod's own labels into its matchLabelKeys.
             let own = job.singled_out || predicted.shape.constraints.has_pod_rules();
             let pod = draft.to_json();
             let ticket = self.admissions.ticket(draft, &job.namespace, queue, own.then_some(job.uid));
-            Plan { part, pod, run_limit, ticket, predicted }
+            Plan { part, pod, times: Times::new(run_time, queue), ticket, predicted }
         }))
     }
 
     pub(super) fn size(&mut self, job: &Job, part: Part, subject: Subject, needs: &Needs) -> Result<Sized, Wait> {
         let queue = job.queue.clone().ok_or(Wait::NoDefaultQueue)?;
         let resolved = self.resolve_volumes(subject, &job.namespace, needs)?;
-        let role = if part == Part::Master { Role::Master { worker: None } } else { Role::Task };
+        let role = match part {
+            Part::Master => Role::Master { worker: None },
+            Part::Rank(_) if job.layout.has_master => Role::Worker,
+            Part::Rank(_) => Role::Task,
+        };
+        let licences = job.stated(|spec| spec.licences.as_ref()).filter(|_| role != Role::Worker);
         Ok(Sized {
-            demand: Demand { exclusive: job.is_exclusive(), ..Demand::new(queue, resolved.shape, role) },
+            demand: Demand {
+                exclusive: job.stated(|spec| spec.exclusive) == Some(true),
+                payer: job.payer(),
+                licences: licences
+                    .into_iter()
+                    .flatten()
+                    .map(|(name, tokens)| (name.as_str().into(), tokens.0.into()))
+                    .collect(),
+                run_time: job.plan(part).map(|plan| plan.times.to_model()).unwrap_or_default(),
+                images: needs.images.clone(),
+                ..Demand::new(queue, resolved.shape, role)
+            },
             unbound_claims: resolved.unbound.then(|| Box::new(needs.clone())),
             exists_first: needs.gate.is_some() || needs.has_ephemeral_volumes,
         })

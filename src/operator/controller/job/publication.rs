@@ -112,7 +112,7 @@ impl Controller {
 
     pub fn write_job_status(&mut self, uid: Uid) -> Option<Request> {
         let job = self.jobs.get_mut(&uid).filter(|job| !job.deleted)?;
-        let (status, revision) = (Box::new(job.status()), job.publication.revision);
+        let (status, revision) = (Box::new(job.status(self.scheduler.policy())), job.publication.revision);
         if job.publication.stored.as_ref() == Some(&status) {
             self.on_stored(uid, status, revision);
             return None;

@@ -204,7 +204,7 @@ impl Run {
             *slot = Slot::new(part);
         } else {
             slot.stage = Stage::Gone;
-            slot.ending.get_or_insert_with(Ending::pod_deleted);
+            slot.ending.get_or_insert_with(|| pod.preempted().unwrap_or_else(Ending::pod_deleted));
         }
     }
 
@@ -247,6 +247,7 @@ impl Slot {
         if self.ending.is_none() && (self.ran || progress.turned_away.is_none()) {
             self.start_failed = progress.start_failed;
             self.ending = progress.ending.clone().map(|ending| match ending.reason {
+                _ if let Some(preempted) = pod.preempted() => preempted,
                 Reason::Completed if pod.interrupted => Ending { exit_code: ending.exit_code, ..Ending::pod_deleted() },
                 _ => ending,
             });

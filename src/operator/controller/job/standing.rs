@@ -9,7 +9,6 @@ use crate::{
     model::{
         elements::ElementSet,
         reason::{Phase, Reason},
-        report::Explanation,
         task::{RequestId, Uid},
         wait::Wait,
     },
@@ -40,20 +39,20 @@ impl Controller {
             return Some((Reason::CannotSuspend, refusal.clone()));
         }
         let pod = self.live_pods(run.pods()).find(|pod| self.wanted_suspender(pod).is_some())?;
-        let (reason, cause) = match (self.wanted_suspender(pod)?, &pod.suspension.by_load) {
-            (Suspender::Load, Some((why, _))) => (Reason::SuspendedByLoad, why.to_string()),
+        let (reason, cause) = match (self.wanted_suspender(pod)?, &pod.suspension.imposed) {
+            (Suspender::Load, Some(imposed)) => (Reason::SuspendedByLoad, imposed.why.to_string()),
+            (Suspender::Window, Some(imposed)) => (Reason::SuspendedByWindow, imposed.why.to_string()),
             _ => (Reason::SuspendedByUser, Wait::Suspended.to_string()),
         };
         Some((reason, if frozen { cause } else { format!("{cause}; it is not frozen yet") }))
     }
 
-    /// `None` unless the job waits for a host. Its status then says all that there is to say.
-    pub fn explain_job(&self, uid: Uid) -> Option<Explanation> {
+    /// Why any of a job waits for a host, and what it has asked of the scheduler.
+    pub fn wait_of_job(&self, uid: Uid) -> Option<(Option<RequestId>, &Wait)> {
         let job = self.jobs.get(&uid)?;
         let runs = job.sets.forming.iter().filter_map(|element| job.runs.get(&element));
         let idle = job.wait.as_ref().map(|wait| (Some(RequestId::Job(uid)), wait));
-        let (request, wait) = runs.filter_map(|run| Some((run.request, run.wait.as_ref()?))).chain(idle).next()?;
-        request.and_then(|request| self.scheduler.explain(request)).or_else(|| Some(wait.into()))
+        runs.filter_map(|run| Some((run.request, run.wait.as_ref()?))).chain(idle).next()
     }
 }
 

@@ -13,6 +13,7 @@ use crate::{
     },
     model::{
         elements::{Element, ElementSet},
+        policy::Policy,
         reason::{Phase, Reason},
         results::Outcome,
     },
@@ -22,8 +23,9 @@ use crate::{
 const LONGEST_MESSAGE: usize = 1024;
 
 impl Job {
-    pub(super) fn status(&self) -> BatchJobStatus {
-        let (phase, (reason, message)) = (self.phase(), self.reason().unzip());
+    pub(super) fn status(&self, policy: &Policy) -> BatchJobStatus {
+        let worded = |(reason, message): (_, Option<_>)| (reason, message.map(|message| policy.word(reason, message)));
+        let (phase, (reason, message)) = (self.phase(), self.reason().map(worded).unzip());
         let outcome = self.results.overall().filter(|_| phase.is_final());
         let verdict = outcome.zip(self.ended).map(|(outcome, at)| Condition {
             kind: if phase == Phase::Done { ConditionKind::Complete } else { ConditionKind::Failed },

@@ -1,13 +1,16 @@
 //! The admission policies. They run inside the API server, so Sluice being down blocks nothing.
 
+mod amounts;
+
 use k8s_openapi::api::admissionregistration::v1::{
     ValidatingAdmissionPolicyBinding, ValidatingAdmissionPolicyBindingSpec,
 };
 use serde_json::{Value, json};
 
+use self::amounts::{policy_amounts, queue_amounts, thresholds};
 use super::{
     freezing::SUSPENDED_LABEL,
-    keys::{CHARGE_ANNOTATION, PAUSES_ANNOTATION, SCHEDULER_NAME},
+    keys::{CHARGE_ANNOTATION, PAUSES_ANNOTATION, PREEMPTED_ANNOTATION, SCHEDULER_NAME},
     object::Object,
 };
 
@@ -28,7 +31,8 @@ pub fn enforces(binding: &Object<ValidatingAdmissionPolicyBinding>) -> bool {
 }
 
 pub fn manifests() -> Vec<Value> {
-    [templates(), job_shapes(), identity(), ownership(), charges(), queue_amounts(), thresholds()].concat()
+    [templates(), job_shapes(), identity(), ownership(), charges(), queue_amounts(), thresholds(), policy_amounts()]
+        .concat()
 }
 
 fn templates() -> [Value; 2] {
@@ -135,93 +139,14 @@ fn charges() -> [Value; 2] {
         ),
         forbid(
             "authorizer.group('').resource('pods').subresource('binding').namespace(request.namespace).check('create').allowed()",
-            &format!("{CHARGE_ANNOTATION}, {PAUSES_ANNOTATION} and {SUSPENDED_LABEL} are Sluice's to set"),
+            &format!(
+                "{CHARGE_ANNOTATION}, {PAUSES_ANNOTATION}, {PREEMPTED_ANNOTATION} and {SUSPENDED_LABEL} are Sluice's to set"
+            ),
         ),
     ];
-    let marked = [charge, written("annotations", PAUSES_ANNOTATION), written("labels", SUSPENDED_LABEL)].join(" || ");
+    let [pauses, preempted] = [PAUSES_ANNOTATION, PREEMPTED_ANNOTATION].map(|key| written("annotations", key));
+    let marked = [charge, pauses, preempted, written("labels", SUSPENDED_LABEL)].join(" || ");
     policy(CHARGES, pods, &marked, checks)
-}
-
-/// A CRD's own rules cannot see quantities, which have no type.
-fn queue_amounts() -> [Value; 2] {
-    let mut checks = Vec::new();
-    for path in ["spec.maxCapacity", "spec.defaultRequests"] {
-        let map = optional(path);
-        checks.extend([
-            check(
-                &format!("{map}.orValue({{}}).all(name, {})", is_quantity(&format!("object.{path}[name]"))),
-                &format!("{path} must hold quantities, such as 4, 500m or 8Gi"),
-            ),
-            check(
-                &format!(
-                    "{map}.orValue({{}}).all(name, name in ['cpu', 'memory', 'pods', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/'))"
-                ),
-                &format!("{path} takes the resource names of pods: cpu, memory, pods, ephemeral-storage, hugepages-*, or one such as nvidia.com/gpu"),
-            ),
-            bytes(&format!("{path}.memory"), true),
-        ]);
-    }
-    checks.extend([
-        check(
-            &format!("!{}.hasValue()", optional("spec.defaultRequests.pods")),
-            "spec.defaultRequests cannot hold pods",
-        ),
-        bytes("spec.memoryLimit.default", false),
-        bytes("spec.memoryLimit.max", false),
-        not_above("spec.memoryLimit.default", "spec.memoryLimit.max"),
-        not_above("spec.defaultRequests.memory", "spec.memoryLimit.max"),
-    ]);
-    policy("sluice-queue-amounts", ours(&["queues"], &["CREATE", "UPDATE"]), "true", checks)
-}
-
-fn thresholds() -> [Value; 2] {
-    let mut checks: Vec<_> =
-        ["io", "tmp", "swp", "mem"].map(|index| bytes(&format!("spec.loadSched.{index}"), true)).into();
-    checks.push(bytes("spec.loadStop.io", true));
-    checks.extend(["tmp", "swp", "mem"].map(|index| {
-        let path = format!("spec.loadStop.{index}");
-        check(
-            &format!("!{}.hasValue()", optional(&path)),
-            &format!("{path} could never ease: a frozen job keeps its memory and files; use loadSched"),
-        )
-    }));
-    checks.push(check(
-        &format!(
-            "{}.orValue([]).all(term, term.operator in ['In', 'NotIn'] ? has(term.values) : term.operator in ['Exists', 'DoesNotExist'])",
-            optional("spec.nodeSelector.matchExpressions")
-        ),
-        "spec.nodeSelector.matchExpressions takes the operators In and NotIn with values, and Exists and DoesNotExist",
-    ));
-    policy("sluice-thresholds", ours(&["queues", "hostgroups"], &["CREATE", "UPDATE"]), "true", checks)
-}
-
-/// A small bare number is bytes to Kubernetes, but megabytes to someone who knows LSF.
-fn bytes(path: &str, may_be_zero: bool) -> Value {
-    let amount = format!("quantity(string(object.{path}))");
-    let zero = if may_be_zero { format!(" || {amount}.compareTo(quantity('0')) == 0") } else { String::new() };
-    check(
-        &format!(
-            "!{}.hasValue() || ({} && ({amount}.compareTo(quantity('1M')) >= 0 || string(object.{path}).matches('[0-9](Ki|k)$'){zero}))",
-            optional(path),
-            is_quantity(&format!("object.{path}")),
-        ),
-        &format!("{path} is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m"),
-    )
-}
-
-fn not_above(path: &str, bound: &str) -> Value {
-    check(
-        &format!(
-            "!{}.hasValue() || !{}.hasValue() || quantity(string(object.{path})).compareTo(quantity(string(object.{bound}))) <= 0",
-            optional(path),
-            optional(bound),
-        ),
-        &format!("{path} must not be above {bound}"),
-    )
-}
-
-fn is_quantity(value: &str) -> String {
-    format!("type({value}) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string({value}))")
 }
 
 /// CEL for a field that may be missing at any level.

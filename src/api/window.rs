@@ -1,0 +1,37 @@
+//! Time windows, as Queues, HostGroups and the Policy state them.
+
+use jiff::tz::TimeZone;
+use kube::KubeSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::model::window::{self as model, Period, Windows};
+
+/// An hour and perhaps a minute, at each end; or a day, an hour and a minute.
+const PERIOD: &str = concat!(
+    r"(?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|",
+    r"^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$"
+);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, KubeSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Window {
+    /// It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.
+    #[schemars(with = "Vec<String>", length(min = 1, max = 100), inner(length(max = 40), pattern(PERIOD)))]
+    #[x_kube(validation = Rule::new("self.all(period, !period.endsWith('-'))").message("a period must not end in a dash"))]
+    pub periods: Vec<Period>,
+    /// Such as Europe/Berlin. Default: UTC.
+    #[schemars(with = "Option<String>", length(max = 64), pattern(r"^[A-Za-z][-+/_A-Za-z0-9]*$"))]
+    #[x_kube(validation = Rule::new("self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0").message("must name a time zone, such as Europe/Berlin"))]
+    #[serde(default, with = "jiff::fmt::serde::tz::optional")]
+    pub time_zone: Option<TimeZone>,
+}
+
+impl Window {
+    pub fn to_model(&self) -> model::Window {
+        model::Window { periods: self.periods.clone(), zone: self.time_zone.clone().unwrap_or(TimeZone::UTC) }
+    }
+}
+
+pub fn windows(dispatch: &Option<Window>, run: &Option<Window>) -> Windows {
+    Windows { dispatch: dispatch.as_ref().map(Window::to_model), run: run.as_ref().map(Window::to_model) }
+}

@@ -1,0 +1,109 @@
+//! The room that is held for waiting requests. Each pass over them starts with none.
+
+use std::{collections::HashMap, time::Duration};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{
+    Scheduler,
+    backlog::Kind,
+    book::{Hold, Use},
+    bookings::Place,
+    hosts::HostIndex,
+    refusal::Blocker,
+};
+use crate::model::{
+    names::{HostName, QueueName},
+    resources::Resources,
+    task::RequestId,
+    time::Time,
+};
+
+#[derive(Clone, Default)]
+pub struct Plan {
+    /// In the order of their requests.
+    pub reservations: Vec<Reservation>,
+    /// Those of the pass before.
+    pub former: Vec<Reservation>,
+    /// The searches that have come to nothing. Each is costly, so a queue gets only so many.
+    pub failures: HashMap<(QueueName, Search), u32>,
+    places: IndexSet<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reservation {
+    pub request: RequestId,
+    pub queue: QueueName,
+    pub blocker: Blocker,
+    /// One for each pod. None, if only caps are held.
+    pub hosts: Vec<HostName>,
+    pub due: Due,
+    /// When it would end.
+    pub until: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Due {
+    At(Time),
+    /// It waits for work that has no known end. Once its `patience` has passed, it tries other hosts.
+    Unknown {
+        since: Time,
+        patience: Duration,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Search {
+    Reservation,
+    Victims,
+}
+
+impl Plan {
+    pub fn holds_room(&self) -> bool {
+        !self.places.is_empty()
+    }
+
+    pub fn may_search(&self, queue: &QueueName, search: Search) -> bool {
+        self.failures.get(&(queue.clone(), search)).is_none_or(|failures| *failures < 16)
+    }
+
+    pub fn note_failure(&mut self, queue: &QueueName, search: Search) {
+        *self.failures.entry((queue.clone(), search)).or_default() += 1;
+    }
+}
+
+impl Scheduler {
+    pub fn reservations(&self) -> &[Reservation] {
+        &self.plan.reservations
+    }
+
+    pub(super) fn drop_holds(&mut self) {
+        let Plan { reservations, mut former, places, .. } = std::mem::take(&mut self.plan);
+        places.iter().for_each(|place| self.change_book(place, |book| book.holds.clear()));
+        // A pass that began again may not have come to all of them.
+        former.retain(|old| {
+            self.backlog.kind(old.request).is_some() && reservations.iter().all(|new| new.request != old.request)
+        });
+        former.truncate(reservations.len() + 64);
+        self.plan.former = [reservations, former].concat();
+    }
+
+    /// What a demand would take in each book, on those hosts.
+    pub(super) fn needs(&self, kind: &Kind, hosts: &[HostIndex]) -> IndexMap<Place, Use> {
+        let (mut needs, mut once) = (IndexMap::<_, Use>::new(), self.asked_once(kind));
+        for (rank, (shape, host)) in kind.demand.shapes().zip(hosts).enumerate() {
+            let once: Resources = std::mem::take(&mut once);
+            for (place, taken) in self.takings(&kind.demand.charge(rank), shape, &self.hosts[*host].spec.name, &once) {
+                *needs.entry(place).or_default() += &taken;
+            }
+        }
+        needs
+    }
+
+    pub(super) fn hold(&mut self, needs: IndexMap<Place, Use>, [start, end]: [Time; 2], reservation: Option<usize>) {
+        for (place, held) in needs {
+            self.change_book(&place, |book| book.holds.push(Hold { start, end, held, reservation }));
+            self.plan.places.insert(place);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Making room for a request by ending other work, and holding that room until it is free.
+
+use std::collections::HashSet;
+
+use super::{
+    Decision, Scheduler,
+    backlog::Kind,
+    hosts::HostIndex,
+    line::{Contender, Tier},
+    plan::Search,
+    refusal::Blocker,
+    victims::{Victim, cost},
+    view::When,
+};
+use crate::model::{
+    task::{Activity, Occupant, RequestId, TaskId},
+    time::Time,
+};
+
+/// So many runs may be waiting for their victims to stop.
+const MOST_CLAIMS: u32 = 256;
+/// The search begins among so many of the cheapest victims, and doubles that.
+const FIRST_VICTIMS: usize = 32;
+/// On so many hosts it looks for fewer victims than the cheapest ones.
+const HOSTS_TRIED: usize = 32;
+
+impl Scheduler {
+    /// Tells a new scheduler that one more pod is being evicted for a request, which keeps its claim on the room.
+    pub fn restore_claim(&mut self, request: RequestId) {
+        self.backlog.set_claims(request, self.backlog.claims_of(request) + 1);
+        self.backlog.stir();
+    }
+
+    /// Those for whom room is being freed go before all others, or the evictions could be for nothing.
+    pub(super) fn renew_claims(&mut self, decisions: &mut Vec<Decision>) {
+        for (request, claims) in self.backlog.claims() {
+            let mut held = 0;
+            for _ in 0..claims.min(self.backlog.runs_of(request)) {
+                let Some(kind) = self.backlog.kind(request).cloned() else { break };
+                match self.choose_hosts(&kind).map_err(|refusal| refusal.blocker()) {
+                    Ok(hosts) => decisions.extend(self.place(request, &hosts)),
+                    Err(Some(blocker)) if blocker != Blocker::Window && self.claim(request, &kind, &[], decisions) => {
+                        held += 1
+                    }
+                    Err(_) => break,
+                }
+            }
+            self.backlog.set_claims(request, held);
+        }
+    }
+
+    /// Claims room for as many of a blocked bucket's runs as it may.
+    pub(super) fn preempt_for(&mut self, contender: &Contender, blocker: Blocker, decisions: &mut Vec<Decision>) {
+        let Contender { bucket, kind, tier, rank } = contender;
+        let queue = &kind.demand.queue;
+        if blocker == Blocker::Window || *tier == Tier::Yielding || !self.plan.may_search(queue, Search::Victims) {
+            return;
+        }
+        let victims = self.possible_victims(kind);
+        if victims.is_empty() {
+            return;
+        }
+        let mut left = MOST_CLAIMS.saturating_sub(self.backlog.claims().iter().map(|(_, claims)| claims).sum());
+        let others = self.backlog.requests_in(*bucket).filter(|request| *request != rank.request);
+        for request in Vec::from_iter([rank.request].into_iter().chain(others).take(MOST_CLAIMS as usize)) {
+            for claims in (self.backlog.claims_of(request)..self.backlog.runs_of(request)).take(left as usize) {
+                if !self.claim(request, kind, &victims, decisions) {
+                    return self.plan.note_failure(queue, Search::Victims);
+                }
+                self.backlog.set_claims(request, claims + 1);
+                left -= 1;
+            }
+        }
+    }
+
+    /// Holds room for one run, and evicts those of the victims that it must. Returns whether it could.
+    fn claim(&mut self, request: RequestId, kind: &Kind, victims: &[Victim], decisions: &mut Vec<Decision>) -> bool {
+        let found =
+            self.seat_soon(kind).map(|hosts| (Vec::new(), hosts)).or_else(|| self.choose_victims(kind, victims));
+        let Some((chosen, hosts)) = found else { return false };
+        for victim in chosen {
+            self.spend_budgets(victim);
+            for task in &victim.tasks {
+                let leaving =
+                    self.occupants.get(task).map(|pod| Occupant { activity: Activity::Leaving, ..pod.clone() });
+                self.rebook(*task, leaving);
+            }
+            decisions.push(Decision::Preempt {
+                run: victim.run,
+                request,
+                queue: kind.demand.queue.clone(),
+                ground: victim.ground,
+            });
+            self.backlog.stir();
+        }
+        self.hold(self.needs(kind, &hosts), [Time::SOON, kind.demand.run_time.end_from(self.now)], None);
+        true
+    }
+
+    /// The least costly victims whose going lets the demand start, and its hosts then. `victims` are cheapest first.
+    fn choose_victims<'a>(&mut self, kind: &Kind, victims: &'a [Victim]) -> Option<Choice<'a>> {
+        let mut best = self.fewest_among(kind, &Vec::from_iter(victims));
+        if best.as_ref().is_some_and(|(chosen, _)| chosen.len() == 1) {
+            return best;
+        }
+        // One large victim may do for several small ones, and those of one host for others that a budget spares.
+        let mut largest_first = Vec::from_iter(victims);
+        largest_first.sort_by_key(|victim| victim.largest_first());
+        let mut seen = HashSet::new();
+        let hosts = victims.iter().map(|victim| &victim.host).filter(|host| seen.insert(*host)).take(HOSTS_TRIED);
+        let on_hosts = hosts.map(|host| largest_first.iter().copied().filter(|victim| victim.host == *host).collect());
+        for order in on_hosts.chain([largest_first.clone()]).collect::<Vec<Vec<_>>>() {
+            best = best.into_iter().chain(self.fewest_among(kind, &order)).min_by_key(|(chosen, _)| cost(chosen));
+        }
+        best
+    }
+
+    /// Takes victims in that order until the demand fits, then spares all that it can, the last first.
+    fn fewest_among<'a>(&mut self, kind: &Kind, order: &[&'a Victim]) -> Option<Choice<'a>> {
+        let (mut allowance, mut order, mut taken) = (self.allowance(kind), order.iter().copied(), Vec::new());
+        let fits = loop {
+            let permitted = order.by_ref().filter(|victim| self.permits(&mut allowance, victim));
+            let more: Vec<_> = permitted.take(taken.len().max(FIRST_VICTIMS)).collect();
+            self.suppose_gone(&more, true);
+            taken.extend(&more);
+            if more.is_empty() || self.seat_soon(kind).is_some() {
+                break !more.is_empty();
+            }
+        };
+        let needed = if fits { self.spare(kind, &taken) } else { taken };
+        let hosts = fits.then(|| self.seat_soon(kind)).flatten();
+        self.suppose_gone(&needed, false);
+        Some((needed, hosts?))
+    }
+
+    /// Those of the victims that cannot be spared.
+    fn spare<'a>(&mut self, kind: &Kind, victims: &[&'a Victim]) -> Vec<&'a Victim> {
+        self.suppose_gone(victims, false);
+        if self.seat_soon(kind).is_some() {
+            return Vec::new();
+        }
+        self.suppose_gone(victims, true);
+        if victims.len() <= 1 {
+            return victims.to_vec();
+        }
+        let (first, last) = victims.split_at(victims.len() / 2);
+        [self.spare(kind, last), self.spare(kind, first)].concat()
+    }
+
+    fn suppose_gone(&mut self, victims: &[&Victim], gone: bool) {
+        victims.iter().flat_map(|victim| &victim.tasks).for_each(|task: &TaskId| self.suppose_leaving(*task, gone));
+    }
+
+    /// Every cap counts here, so nothing is evicted for a demand that would still not start.
+    fn seat_soon(&self, kind: &Kind) -> Option<Vec<HostIndex>> {
+        self.seat(self.queue(&kind.demand.queue)?, kind, self.view(&kind.demand, When::At(Time::SOON))).ok()
+    }
+}
+
+type Choice<'a> = (Vec<&'a Victim>, Vec<HostIndex>);

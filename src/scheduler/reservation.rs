@@ -1,0 +1,161 @@
+//! Planning a start for the first blocked requests. Backfill is whatever still fits around the room that they hold.
+
+use std::{cmp::Reverse, collections::BinaryHeap, iter::successors, time::Duration};
+
+use indexmap::IndexMap;
+
+use super::{
+    Scheduler,
+    backlog::Kind,
+    book::Use,
+    bookings::Place,
+    hosts::{HostEntry, HostIndex},
+    plan::{Due, Reservation, Search},
+    refusal::Blocker,
+    view::{View, When},
+};
+use crate::model::{
+    queue::Queue,
+    resources::{Amount, Resource},
+    task::RequestId,
+    time::Time,
+};
+
+/// How long a request waits for pods with no known end before it tries other hosts. This doubles each time, so it
+/// outlasts any job and yet gets away from a service.
+const FIRST_PATIENCE: Duration = Duration::from_hours(24);
+
+impl Scheduler {
+    pub(super) fn reserve(&mut self, request: RequestId, kind: &Kind, blocker: Blocker) {
+        let name = &kind.demand.queue;
+        // Jobs that wait for their own user's limit must not use up the reservations of those that wait for hosts.
+        let is_rival = |other: &&Reservation| other.queue == *name && other.blocker.is_hosts() == blocker.is_hosts();
+        let has_turn =
+            |queue: &&Queue| self.plan.reservations.iter().filter(is_rival).count() < queue.reservations as usize;
+        let Some(queue) = self.queue(name).filter(has_turn) else { return };
+        if self.backlog.claims_of(request) > 0 || !self.plan.may_search(name, Search::Reservation) {
+            return;
+        }
+        // Load may well go with the pods that end, but open hosts are the safer bet.
+        let loads = [true, false].into_iter().filter(|heeds| *heeds || blocker != Blocker::Load);
+        let mut found = loads.filter_map(|heeds_load| {
+            let undated = || self.find_undated(request, queue, kind, heeds_load).filter(|_| blocker != Blocker::Window);
+            self.find_dated(queue, kind, heeds_load).or_else(undated)
+        });
+        let Some((due, mut hosts)) = found.next() else { return self.plan.note_failure(name, Search::Reservation) };
+
+        let mut needs = self.needs(kind, &hosts);
+        let span = match due {
+            Due::At(start) => [start, kind.demand.run_time.end_from(start)],
+            Due::Unknown { .. } => {
+                if self.reduce_by_awaited(kind, &mut needs) {
+                    // Its hosts could stand idle for as long as the cap lasts.
+                    needs.retain(|place, _| matches!(place, Place::Cap(_)));
+                    hosts.clear();
+                }
+                [Time::SOON, Time::NEVER]
+            }
+        };
+        self.hold(needs, span, Some(self.plan.reservations.len()));
+        let hosts = hosts.iter().map(|host| self.hosts[*host].spec.name.clone()).collect();
+        self.plan.reservations.push(Reservation { request, queue: name.clone(), blocker, hosts, due, until: span[1] });
+    }
+
+    /// The earliest time at which the demand fits, by the ends that are known.
+    fn find_dated(&self, queue: &Queue, kind: &Kind, heeds_load: bool) -> Option<(Due, Vec<HostIndex>)> {
+        let attempt = |earliest: &Time| {
+            let start = self.next_start(queue, &kind.demand, *earliest)?;
+            let view = self.view(&kind.demand, When::At(start));
+            let view = View { heeds_load: view.heeds_load && heeds_load, ..view };
+            Some((Due::At(start), self.seat(queue, kind, view).ok()?))
+        };
+        // Most requests fit after the first few ends, and the others should not cost a try for each.
+        let (mut times, mut stride) = (successors(Some(self.now), |time| self.next_release(*time)), 1);
+        loop {
+            let mut stretch: Vec<_> = times.by_ref().take(stride).collect();
+            if let Some(found) = attempt(&stretch.pop()?) {
+                let earlier = stretch.get(stretch.partition_point(|time| attempt(time).is_none()));
+                return earlier.and_then(attempt).or(Some(found));
+            }
+            stride *= 2;
+        }
+    }
+
+    fn next_release(&self, after: Time) -> Option<Time> {
+        let of_pods = self.books.first_ending_after(after);
+        let of_holds = self.plan.reservations.iter().map(|reservation| reservation.until);
+        of_holds.chain(of_pods).filter(|time| (after < *time) && *time < Time::NEVER).min()
+    }
+
+    /// Hosts to wait for. Moving to others would give away what has been gathered, so it is seldom done.
+    fn find_undated(
+        &self,
+        request: RequestId,
+        queue: &Queue,
+        kind: &Kind,
+        heeds_load: bool,
+    ) -> Option<(Due, Vec<HostIndex>)> {
+        let among = |wanted: &dyn Fn(&HostEntry) -> bool, since, patience| {
+            let is_spoken_for = |host: &HostEntry| host.pods.book.holds.iter().any(|hold| hold.start == Time::SOON);
+            let view = self.view(&kind.demand, When::Drained);
+            let only = |host: &HostEntry| wanted(host) && !is_spoken_for(host);
+            let view = View { heeds_load: view.heeds_load && heeds_load, only: Some(&only), ..view };
+            Some((Due::Unknown { since, patience }, self.seat(queue, kind, view).ok()?))
+        };
+        let former = self.plan.former.iter().find(|former| former.request == request && !former.hosts.is_empty());
+        let Some(Reservation { hosts, due: Due::Unknown { since, patience }, .. }) = former else {
+            return among(&|_| true, self.now, FIRST_PATIENCE);
+        };
+        let hosts: std::collections::HashSet<_> = hosts.iter().collect();
+        if self.now < *since + *patience {
+            among(&|host| hosts.contains(&host.spec.name), *since, *patience)
+                .or_else(|| among(&|_| true, self.now, *patience))
+        } else {
+            let longer = patience.saturating_mul(2);
+            among(&|host| !hosts.contains(&host.spec.name), self.now, longer)
+                .or_else(|| among(&|_| true, self.now, longer))
+        }
+    }
+
+    /// Leaves of each need what must be held now, since the pods that it waits for will bring the rest.
+    /// Returns whether it waits for any under a cap.
+    fn reduce_by_awaited(&self, kind: &Kind, needs: &mut IndexMap<Place, Use>) -> bool {
+        let view = View { until: Time::NEVER, ..self.view(&kind.demand, When::At(Time::SOON)) };
+        let mut waits_for_cap = false;
+        for (place, need) in needs {
+            let Some(book) = self.book(place) else { continue };
+            let used = &book.peak(&view).amount;
+            for (resource, asked) in need.amount.clone().iter() {
+                let missing =
+                    self.size_of(place, &resource).map_or(0, |size| used.get(&resource).saturating_add(asked) - size);
+                if missing > 0 {
+                    let staying = book.tenants.iter().filter(|((end, _), _)| *end > Time::SOON);
+                    let awaited = sum_of_smallest(staying.map(|(_, taken)| taken.amount.get(&resource)), missing);
+                    need.amount.set(&resource, asked.saturating_sub(awaited).max(0));
+                    waits_for_cap |= matches!(place, Place::Cap(_));
+                }
+            }
+        }
+        waits_for_cap
+    }
+
+    fn size_of(&self, place: &Place, resource: &Resource) -> Option<Amount> {
+        match place {
+            Place::Host(host) => Some(self.host(host)?.allocatable.get(resource)),
+            Place::Cap(cap) => self.maximum(cap).get(resource).copied(),
+        }
+    }
+}
+
+/// Adds up the smallest amounts until there is `enough`. Whatever fits in the excess is smaller than the last of them,
+/// so backfill cannot go on for ever.
+fn sum_of_smallest(amounts: impl Iterator<Item = Amount>, enough: Amount) -> Amount {
+    let (mut amounts, mut sum): (BinaryHeap<_>, Amount) =
+        (amounts.filter(|amount| *amount > 0).map(Reverse).collect(), 0);
+    while sum < enough
+        && let Some(Reverse(amount)) = amounts.pop()
+    {
+        sum = sum.saturating_add(amount);
+    }
+    sum
+}
