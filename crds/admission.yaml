@@ -275,8 +275,10 @@ spec:
     message: spec.memoryLimit.default must not be above spec.memoryLimit.max
   - expression: '!object.?spec.?defaultRequests.?memory.hasValue() || !object.?spec.?memoryLimit.?max.hasValue() || quantity(string(object.spec.defaultRequests.memory)).compareTo(quantity(string(object.spec.memoryLimit.max))) <= 0'
     message: spec.defaultRequests.memory must not be above spec.memoryLimit.max
-  - expression: object.spec.?capacity.orValue({}).all(name, !(name in object.spec.?maxCapacity.orValue({})) || quantity(string(object.spec.capacity[name])).compareTo(quantity(string(object.spec.maxCapacity[name]))) <= 0)
+  - expression: object.spec.?capacity.orValue({}).all(name, !(name in object.spec.?maxCapacity.orValue({})) || quantity(string(object.spec.?capacity.orValue({})[name])).compareTo(quantity(string(object.spec.?maxCapacity.orValue({})[name]))) <= 0)
     message: spec.capacity must not be above spec.maxCapacity
+  - expression: object.spec.?during.orValue([]).all(item, item.?capacity.or(object.spec.?capacity).orValue({}).all(name, !(name in item.?maxCapacity.or(object.spec.?maxCapacity).orValue({})) || quantity(string(item.?capacity.or(object.spec.?capacity).orValue({})[name])).compareTo(quantity(string(item.?maxCapacity.or(object.spec.?maxCapacity).orValue({})[name]))) <= 0))
+    message: spec.during[].capacity must not be above maxCapacity; where it lacks either, that of the spec counts
   - expression: object.spec.?parent.orValue('') != object.metadata.name
     message: spec.parent cannot name the queue itself
 ---
@@ -384,6 +386,8 @@ spec:
     message: 'spec.limits[].max.memory is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
   - expression: object.spec.?limits.orValue({}).map(name, object.spec.limits[name]).all(item, has(item.max) || has(item.maxPending))
     message: spec.limits[].max or maxPending is required
+  - expression: object.spec.?limits.orValue({}).map(name, object.spec.limits[name]).all(item, item.?hosts.orValue([]).all(host, host.findAll(r'\[[^\]]*').all(list, list.split(',').all(range, [range.findAll('[0-9]+')].all(ends, int(ends[0]) <= int(ends[size(ends) - 1]))))))
+    message: spec.limits[].hosts has a range that runs backwards
   - expression: object.spec.?limits.orValue({}).map(name, object.spec.limits[name]).all(item, !(has(item.hosts) || has(item.hostGroups) || 'host' in item.?per.orValue([])) || (!has(item.maxPending) && item.?max.orValue({}).all(name, name in ['cpu', 'memory', 'pods', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/'))))
     message: spec.limits[].max can count only pods and their resources, with no maxPending, where a limit goes by host
   - expression: variables.licences.all(name, name.matches('^[A-Za-z0-9][-_.A-Za-z0-9]{0,62}$') && name != 'jobs' && !(name in ['cpu', 'memory', 'pods', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))

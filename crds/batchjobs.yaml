@@ -201,6 +201,8 @@ spec:
                                           type: object
                                         weight:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                       required:
                                       - preference
@@ -322,6 +324,8 @@ spec:
                                           type: object
                                         weight:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                       required:
                                       - podAffinityTerm
@@ -468,6 +472,8 @@ spec:
                                           type: object
                                         weight:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                       required:
                                       - podAffinityTerm
@@ -607,7 +613,7 @@ spec:
                                                 type: string
                                               divisor:
                                                 minimum: 0.0
-                                                pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                                pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                                 x-kubernetes-preserve-unknown-fields: true
                                               resource:
                                                 type: string
@@ -780,11 +786,15 @@ spec:
                                       type: object
                                     failureThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     grpc:
                                       properties:
                                         port:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         service:
                                           type: string
@@ -818,12 +828,18 @@ spec:
                                       type: object
                                     initialDelaySeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     periodSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     successThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     tcpSocket:
                                       properties:
@@ -839,6 +855,8 @@ spec:
                                       type: integer
                                     timeoutSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   type: object
                                 name:
@@ -848,11 +866,15 @@ spec:
                                     properties:
                                       containerPort:
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483648
                                         type: integer
                                       hostIP:
                                         type: string
                                       hostPort:
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483648
                                         type: integer
                                       name:
                                         type: string
@@ -873,11 +895,15 @@ spec:
                                       type: object
                                     failureThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     grpc:
                                       properties:
                                         port:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         service:
                                           type: string
@@ -911,12 +937,18 @@ spec:
                                       type: object
                                     initialDelaySeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     periodSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     successThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     tcpSocket:
                                       properties:
@@ -932,6 +964,8 @@ spec:
                                       type: integer
                                     timeoutSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   type: object
                                 resizePolicy:
@@ -962,13 +996,13 @@ spec:
                                     limits:
                                       additionalProperties:
                                         minimum: 0.0
-                                        pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                        pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                     requests:
                                       additionalProperties:
                                         minimum: 0.0
-                                        pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                        pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                   type: object
@@ -986,6 +1020,8 @@ spec:
                                           values:
                                             items:
                                               format: int32
+                                              maximum: 2147483647
+                                              minimum: -2147483648
                                               type: integer
                                             type: array
                                         required:
@@ -1076,11 +1112,15 @@ spec:
                                       type: object
                                     failureThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     grpc:
                                       properties:
                                         port:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         service:
                                           type: string
@@ -1114,12 +1154,18 @@ spec:
                                       type: object
                                     initialDelaySeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     periodSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     successThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     tcpSocket:
                                       properties:
@@ -1135,6 +1181,8 @@ spec:
                                       type: integer
                                     timeoutSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   type: object
                                 stdin:
@@ -1273,7 +1321,7 @@ spec:
                                                 type: string
                                               divisor:
                                                 minimum: 0.0
-                                                pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                                pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                                 x-kubernetes-preserve-unknown-fields: true
                                               resource:
                                                 type: string
@@ -1446,11 +1494,15 @@ spec:
                                       type: object
                                     failureThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     grpc:
                                       properties:
                                         port:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         service:
                                           type: string
@@ -1484,12 +1536,18 @@ spec:
                                       type: object
                                     initialDelaySeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     periodSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     successThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     tcpSocket:
                                       properties:
@@ -1505,6 +1563,8 @@ spec:
                                       type: integer
                                     timeoutSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   type: object
                                 name:
@@ -1514,11 +1574,15 @@ spec:
                                     properties:
                                       containerPort:
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483648
                                         type: integer
                                       hostIP:
                                         type: string
                                       hostPort:
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483648
                                         type: integer
                                       name:
                                         type: string
@@ -1539,11 +1603,15 @@ spec:
                                       type: object
                                     failureThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     grpc:
                                       properties:
                                         port:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         service:
                                           type: string
@@ -1577,12 +1645,18 @@ spec:
                                       type: object
                                     initialDelaySeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     periodSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     successThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     tcpSocket:
                                       properties:
@@ -1598,6 +1672,8 @@ spec:
                                       type: integer
                                     timeoutSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   type: object
                                 resizePolicy:
@@ -1628,13 +1704,13 @@ spec:
                                     limits:
                                       additionalProperties:
                                         minimum: 0.0
-                                        pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                        pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                     requests:
                                       additionalProperties:
                                         minimum: 0.0
-                                        pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                        pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                   type: object
@@ -1652,6 +1728,8 @@ spec:
                                           values:
                                             items:
                                               format: int32
+                                              maximum: 2147483647
+                                              minimum: -2147483648
                                               type: integer
                                             type: array
                                         required:
@@ -1742,11 +1820,15 @@ spec:
                                       type: object
                                     failureThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     grpc:
                                       properties:
                                         port:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         service:
                                           type: string
@@ -1780,12 +1862,18 @@ spec:
                                       type: object
                                     initialDelaySeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     periodSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     successThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     tcpSocket:
                                       properties:
@@ -1801,6 +1889,8 @@ spec:
                                       type: integer
                                     timeoutSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   type: object
                                 stdin:
@@ -1951,7 +2041,7 @@ spec:
                                                 type: string
                                               divisor:
                                                 minimum: 0.0
-                                                pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                                pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                                 x-kubernetes-preserve-unknown-fields: true
                                               resource:
                                                 type: string
@@ -2124,11 +2214,15 @@ spec:
                                       type: object
                                     failureThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     grpc:
                                       properties:
                                         port:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         service:
                                           type: string
@@ -2162,12 +2256,18 @@ spec:
                                       type: object
                                     initialDelaySeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     periodSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     successThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     tcpSocket:
                                       properties:
@@ -2183,6 +2283,8 @@ spec:
                                       type: integer
                                     timeoutSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   type: object
                                 name:
@@ -2192,11 +2294,15 @@ spec:
                                     properties:
                                       containerPort:
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483648
                                         type: integer
                                       hostIP:
                                         type: string
                                       hostPort:
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483648
                                         type: integer
                                       name:
                                         type: string
@@ -2217,11 +2323,15 @@ spec:
                                       type: object
                                     failureThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     grpc:
                                       properties:
                                         port:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         service:
                                           type: string
@@ -2255,12 +2365,18 @@ spec:
                                       type: object
                                     initialDelaySeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     periodSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     successThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     tcpSocket:
                                       properties:
@@ -2276,6 +2392,8 @@ spec:
                                       type: integer
                                     timeoutSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   type: object
                                 resizePolicy:
@@ -2306,13 +2424,13 @@ spec:
                                     limits:
                                       additionalProperties:
                                         minimum: 0.0
-                                        pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                        pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                     requests:
                                       additionalProperties:
                                         minimum: 0.0
-                                        pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                        pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                   type: object
@@ -2330,6 +2448,8 @@ spec:
                                           values:
                                             items:
                                               format: int32
+                                              maximum: 2147483647
+                                              minimum: -2147483648
                                               type: integer
                                             type: array
                                         required:
@@ -2420,11 +2540,15 @@ spec:
                                       type: object
                                     failureThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     grpc:
                                       properties:
                                         port:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         service:
                                           type: string
@@ -2458,12 +2582,18 @@ spec:
                                       type: object
                                     initialDelaySeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     periodSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     successThreshold:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     tcpSocket:
                                       properties:
@@ -2479,6 +2609,8 @@ spec:
                                       type: integer
                                     timeoutSeconds:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   type: object
                                 stdin:
@@ -2547,13 +2679,15 @@ spec:
                           overhead:
                             additionalProperties:
                               minimum: 0.0
-                              pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                              pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                               x-kubernetes-preserve-unknown-fields: true
                             type: object
                           preemptionPolicy:
                             type: string
                           priority:
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483648
                             type: integer
                           priorityClassName:
                             type: string
@@ -2595,13 +2729,13 @@ spec:
                               limits:
                                 additionalProperties:
                                   minimum: 0.0
-                                  pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                  pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                   x-kubernetes-preserve-unknown-fields: true
                                 type: object
                               requests:
                                 additionalProperties:
                                   minimum: 0.0
-                                  pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                  pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                   x-kubernetes-preserve-unknown-fields: true
                                 type: object
                             type: object
@@ -2758,9 +2892,13 @@ spec:
                                   type: array
                                 maxSkew:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 minDomains:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 nodeAffinityPolicy:
                                   type: string
@@ -2785,6 +2923,8 @@ spec:
                                       type: string
                                     partition:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     readOnly:
                                       type: boolean
@@ -2869,6 +3009,8 @@ spec:
                                   properties:
                                     defaultMode:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     items:
                                       items:
@@ -2877,6 +3019,8 @@ spec:
                                             type: string
                                           mode:
                                             format: int32
+                                            maximum: 2147483647
+                                            minimum: -2147483648
                                             type: integer
                                           path:
                                             type: string
@@ -2918,6 +3062,8 @@ spec:
                                   properties:
                                     defaultMode:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     items:
                                       items:
@@ -2933,6 +3079,8 @@ spec:
                                             type: object
                                           mode:
                                             format: int32
+                                            maximum: 2147483647
+                                            minimum: -2147483648
                                             type: integer
                                           path:
                                             type: string
@@ -2942,7 +3090,7 @@ spec:
                                                 type: string
                                               divisor:
                                                 minimum: 0.0
-                                                pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                                pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                                 x-kubernetes-preserve-unknown-fields: true
                                               resource:
                                                 type: string
@@ -2960,7 +3108,7 @@ spec:
                                       type: string
                                     sizeLimit:
                                       minimum: 0.0
-                                      pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                      pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                       x-kubernetes-preserve-unknown-fields: true
                                   type: object
                                 ephemeral:
@@ -3085,13 +3233,13 @@ spec:
                                                 limits:
                                                   additionalProperties:
                                                     minimum: 0.0
-                                                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                                     x-kubernetes-preserve-unknown-fields: true
                                                   type: object
                                                 requests:
                                                   additionalProperties:
                                                     minimum: 0.0
-                                                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                                     x-kubernetes-preserve-unknown-fields: true
                                                   type: object
                                               type: object
@@ -3137,6 +3285,8 @@ spec:
                                       type: string
                                     lun:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     readOnly:
                                       type: boolean
@@ -3184,6 +3334,8 @@ spec:
                                       type: string
                                     partition:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     pdName:
                                       type: string
@@ -3247,6 +3399,8 @@ spec:
                                       type: string
                                     lun:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     portals:
                                       items:
@@ -3315,6 +3469,8 @@ spec:
                                   properties:
                                     defaultMode:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     sources:
                                       items:
@@ -3364,6 +3520,8 @@ spec:
                                                       type: string
                                                     mode:
                                                       format: int32
+                                                      maximum: 2147483647
+                                                      minimum: -2147483648
                                                       type: integer
                                                     path:
                                                       type: string
@@ -3395,6 +3553,8 @@ spec:
                                                       type: object
                                                     mode:
                                                       format: int32
+                                                      maximum: 2147483647
+                                                      minimum: -2147483648
                                                       type: integer
                                                     path:
                                                       type: string
@@ -3404,7 +3564,7 @@ spec:
                                                           type: string
                                                         divisor:
                                                           minimum: 0.0
-                                                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                                           x-kubernetes-preserve-unknown-fields: true
                                                         resource:
                                                           type: string
@@ -3428,6 +3588,8 @@ spec:
                                                 type: string
                                               maxExpirationSeconds:
                                                 format: int32
+                                                maximum: 2147483647
+                                                minimum: -2147483648
                                                 type: integer
                                               signerName:
                                                 type: string
@@ -3444,6 +3606,8 @@ spec:
                                                       type: string
                                                     mode:
                                                       format: int32
+                                                      maximum: 2147483647
+                                                      minimum: -2147483648
                                                       type: integer
                                                     path:
                                                       type: string
@@ -3557,6 +3721,8 @@ spec:
                                   properties:
                                     defaultMode:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     items:
                                       items:
@@ -3565,6 +3731,8 @@ spec:
                                             type: string
                                           mode:
                                             format: int32
+                                            maximum: 2147483647
+                                            minimum: -2147483648
                                             type: integer
                                           path:
                                             type: string
@@ -3637,6 +3805,8 @@ spec:
               priority:
                 description: 'Within a queue, jobs with a larger priority go first. Default: 50.'
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               project:
                 description: 'What the job is accounted to, for limits and the sharing of licences. Default: default.'
@@ -3753,6 +3923,8 @@ spec:
                                       type: object
                                     weight:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   required:
                                   - preference
@@ -3874,6 +4046,8 @@ spec:
                                       type: object
                                     weight:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   required:
                                   - podAffinityTerm
@@ -4020,6 +4194,8 @@ spec:
                                       type: object
                                     weight:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                   required:
                                   - podAffinityTerm
@@ -4159,7 +4335,7 @@ spec:
                                             type: string
                                           divisor:
                                             minimum: 0.0
-                                            pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                            pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                             x-kubernetes-preserve-unknown-fields: true
                                           resource:
                                             type: string
@@ -4332,11 +4508,15 @@ spec:
                                   type: object
                                 failureThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 grpc:
                                   properties:
                                     port:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     service:
                                       type: string
@@ -4370,12 +4550,18 @@ spec:
                                   type: object
                                 initialDelaySeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 periodSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 successThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -4391,6 +4577,8 @@ spec:
                                   type: integer
                                 timeoutSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               type: object
                             name:
@@ -4400,11 +4588,15 @@ spec:
                                 properties:
                                   containerPort:
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483648
                                     type: integer
                                   hostIP:
                                     type: string
                                   hostPort:
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483648
                                     type: integer
                                   name:
                                     type: string
@@ -4425,11 +4617,15 @@ spec:
                                   type: object
                                 failureThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 grpc:
                                   properties:
                                     port:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     service:
                                       type: string
@@ -4463,12 +4659,18 @@ spec:
                                   type: object
                                 initialDelaySeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 periodSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 successThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -4484,6 +4686,8 @@ spec:
                                   type: integer
                                 timeoutSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               type: object
                             resizePolicy:
@@ -4514,13 +4718,13 @@ spec:
                                 limits:
                                   additionalProperties:
                                     minimum: 0.0
-                                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                     x-kubernetes-preserve-unknown-fields: true
                                   type: object
                                 requests:
                                   additionalProperties:
                                     minimum: 0.0
-                                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                     x-kubernetes-preserve-unknown-fields: true
                                   type: object
                               type: object
@@ -4538,6 +4742,8 @@ spec:
                                       values:
                                         items:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         type: array
                                     required:
@@ -4628,11 +4834,15 @@ spec:
                                   type: object
                                 failureThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 grpc:
                                   properties:
                                     port:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     service:
                                       type: string
@@ -4666,12 +4876,18 @@ spec:
                                   type: object
                                 initialDelaySeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 periodSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 successThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -4687,6 +4903,8 @@ spec:
                                   type: integer
                                 timeoutSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               type: object
                             stdin:
@@ -4825,7 +5043,7 @@ spec:
                                             type: string
                                           divisor:
                                             minimum: 0.0
-                                            pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                            pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                             x-kubernetes-preserve-unknown-fields: true
                                           resource:
                                             type: string
@@ -4998,11 +5216,15 @@ spec:
                                   type: object
                                 failureThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 grpc:
                                   properties:
                                     port:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     service:
                                       type: string
@@ -5036,12 +5258,18 @@ spec:
                                   type: object
                                 initialDelaySeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 periodSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 successThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -5057,6 +5285,8 @@ spec:
                                   type: integer
                                 timeoutSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               type: object
                             name:
@@ -5066,11 +5296,15 @@ spec:
                                 properties:
                                   containerPort:
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483648
                                     type: integer
                                   hostIP:
                                     type: string
                                   hostPort:
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483648
                                     type: integer
                                   name:
                                     type: string
@@ -5091,11 +5325,15 @@ spec:
                                   type: object
                                 failureThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 grpc:
                                   properties:
                                     port:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     service:
                                       type: string
@@ -5129,12 +5367,18 @@ spec:
                                   type: object
                                 initialDelaySeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 periodSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 successThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -5150,6 +5394,8 @@ spec:
                                   type: integer
                                 timeoutSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               type: object
                             resizePolicy:
@@ -5180,13 +5426,13 @@ spec:
                                 limits:
                                   additionalProperties:
                                     minimum: 0.0
-                                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                     x-kubernetes-preserve-unknown-fields: true
                                   type: object
                                 requests:
                                   additionalProperties:
                                     minimum: 0.0
-                                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                     x-kubernetes-preserve-unknown-fields: true
                                   type: object
                               type: object
@@ -5204,6 +5450,8 @@ spec:
                                       values:
                                         items:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         type: array
                                     required:
@@ -5294,11 +5542,15 @@ spec:
                                   type: object
                                 failureThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 grpc:
                                   properties:
                                     port:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     service:
                                       type: string
@@ -5332,12 +5584,18 @@ spec:
                                   type: object
                                 initialDelaySeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 periodSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 successThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -5353,6 +5611,8 @@ spec:
                                   type: integer
                                 timeoutSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               type: object
                             stdin:
@@ -5503,7 +5763,7 @@ spec:
                                             type: string
                                           divisor:
                                             minimum: 0.0
-                                            pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                            pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                             x-kubernetes-preserve-unknown-fields: true
                                           resource:
                                             type: string
@@ -5676,11 +5936,15 @@ spec:
                                   type: object
                                 failureThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 grpc:
                                   properties:
                                     port:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     service:
                                       type: string
@@ -5714,12 +5978,18 @@ spec:
                                   type: object
                                 initialDelaySeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 periodSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 successThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -5735,6 +6005,8 @@ spec:
                                   type: integer
                                 timeoutSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               type: object
                             name:
@@ -5744,11 +6016,15 @@ spec:
                                 properties:
                                   containerPort:
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483648
                                     type: integer
                                   hostIP:
                                     type: string
                                   hostPort:
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483648
                                     type: integer
                                   name:
                                     type: string
@@ -5769,11 +6045,15 @@ spec:
                                   type: object
                                 failureThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 grpc:
                                   properties:
                                     port:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     service:
                                       type: string
@@ -5807,12 +6087,18 @@ spec:
                                   type: object
                                 initialDelaySeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 periodSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 successThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -5828,6 +6114,8 @@ spec:
                                   type: integer
                                 timeoutSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               type: object
                             resizePolicy:
@@ -5858,13 +6146,13 @@ spec:
                                 limits:
                                   additionalProperties:
                                     minimum: 0.0
-                                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                     x-kubernetes-preserve-unknown-fields: true
                                   type: object
                                 requests:
                                   additionalProperties:
                                     minimum: 0.0
-                                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                     x-kubernetes-preserve-unknown-fields: true
                                   type: object
                               type: object
@@ -5882,6 +6170,8 @@ spec:
                                       values:
                                         items:
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         type: array
                                     required:
@@ -5972,11 +6262,15 @@ spec:
                                   type: object
                                 failureThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 grpc:
                                   properties:
                                     port:
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     service:
                                       type: string
@@ -6010,12 +6304,18 @@ spec:
                                   type: object
                                 initialDelaySeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 periodSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 successThreshold:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -6031,6 +6331,8 @@ spec:
                                   type: integer
                                 timeoutSeconds:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                               type: object
                             stdin:
@@ -6099,13 +6401,15 @@ spec:
                       overhead:
                         additionalProperties:
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         type: object
                       preemptionPolicy:
                         type: string
                       priority:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       priorityClassName:
                         type: string
@@ -6147,13 +6451,13 @@ spec:
                           limits:
                             additionalProperties:
                               minimum: 0.0
-                              pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                              pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                               x-kubernetes-preserve-unknown-fields: true
                             type: object
                           requests:
                             additionalProperties:
                               minimum: 0.0
-                              pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                              pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                               x-kubernetes-preserve-unknown-fields: true
                             type: object
                         type: object
@@ -6310,9 +6614,13 @@ spec:
                               type: array
                             maxSkew:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             minDomains:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             nodeAffinityPolicy:
                               type: string
@@ -6337,6 +6645,8 @@ spec:
                                   type: string
                                 partition:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 readOnly:
                                   type: boolean
@@ -6421,6 +6731,8 @@ spec:
                               properties:
                                 defaultMode:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 items:
                                   items:
@@ -6429,6 +6741,8 @@ spec:
                                         type: string
                                       mode:
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483648
                                         type: integer
                                       path:
                                         type: string
@@ -6470,6 +6784,8 @@ spec:
                               properties:
                                 defaultMode:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 items:
                                   items:
@@ -6485,6 +6801,8 @@ spec:
                                         type: object
                                       mode:
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483648
                                         type: integer
                                       path:
                                         type: string
@@ -6494,7 +6812,7 @@ spec:
                                             type: string
                                           divisor:
                                             minimum: 0.0
-                                            pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                            pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                             x-kubernetes-preserve-unknown-fields: true
                                           resource:
                                             type: string
@@ -6512,7 +6830,7 @@ spec:
                                   type: string
                                 sizeLimit:
                                   minimum: 0.0
-                                  pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                  pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                   x-kubernetes-preserve-unknown-fields: true
                               type: object
                             ephemeral:
@@ -6637,13 +6955,13 @@ spec:
                                             limits:
                                               additionalProperties:
                                                 minimum: 0.0
-                                                pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                                pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                                 x-kubernetes-preserve-unknown-fields: true
                                               type: object
                                             requests:
                                               additionalProperties:
                                                 minimum: 0.0
-                                                pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                                pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                                 x-kubernetes-preserve-unknown-fields: true
                                               type: object
                                           type: object
@@ -6689,6 +7007,8 @@ spec:
                                   type: string
                                 lun:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 readOnly:
                                   type: boolean
@@ -6736,6 +7056,8 @@ spec:
                                   type: string
                                 partition:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 pdName:
                                   type: string
@@ -6799,6 +7121,8 @@ spec:
                                   type: string
                                 lun:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 portals:
                                   items:
@@ -6867,6 +7191,8 @@ spec:
                               properties:
                                 defaultMode:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 sources:
                                   items:
@@ -6916,6 +7242,8 @@ spec:
                                                   type: string
                                                 mode:
                                                   format: int32
+                                                  maximum: 2147483647
+                                                  minimum: -2147483648
                                                   type: integer
                                                 path:
                                                   type: string
@@ -6947,6 +7275,8 @@ spec:
                                                   type: object
                                                 mode:
                                                   format: int32
+                                                  maximum: 2147483647
+                                                  minimum: -2147483648
                                                   type: integer
                                                 path:
                                                   type: string
@@ -6956,7 +7286,7 @@ spec:
                                                       type: string
                                                     divisor:
                                                       minimum: 0.0
-                                                      pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                                                      pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                                                       x-kubernetes-preserve-unknown-fields: true
                                                     resource:
                                                       type: string
@@ -6980,6 +7310,8 @@ spec:
                                             type: string
                                           maxExpirationSeconds:
                                             format: int32
+                                            maximum: 2147483647
+                                            minimum: -2147483648
                                             type: integer
                                           signerName:
                                             type: string
@@ -6996,6 +7328,8 @@ spec:
                                                   type: string
                                                 mode:
                                                   format: int32
+                                                  maximum: 2147483647
+                                                  minimum: -2147483648
                                                   type: integer
                                                 path:
                                                   type: string
@@ -7109,6 +7443,8 @@ spec:
                               properties:
                                 defaultMode:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 items:
                                   items:
@@ -7117,6 +7453,8 @@ spec:
                                         type: string
                                       mode:
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483648
                                         type: integer
                                       path:
                                         type: string
@@ -7196,6 +7534,7 @@ spec:
                       properties:
                         attempt:
                           description: How often their pods have been given up.
+                          maximum: 4294967295
                           minimum: 0.0
                           type: integer
                         elements:
@@ -7203,6 +7542,7 @@ spec:
                           type: string
                         retries:
                           description: How many of those times count against maxRetries.
+                          maximum: 4294967295
                           minimum: 0.0
                           type: integer
                       required:
@@ -7213,14 +7553,17 @@ spec:
                     type: array
                   done:
                     description: How many have completed.
+                    maximum: 4294967295
                     minimum: 0.0
                     type: integer
                   exited:
                     description: How many have ended in any other way.
+                    maximum: 4294967295
                     minimum: 0.0
                     type: integer
                   pending:
                     description: How many have not started.
+                    maximum: 4294967295
                     minimum: 0.0
                     type: integer
                   placed:
@@ -7236,6 +7579,8 @@ spec:
                         exitCode:
                           description: Their exit code.
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         reason:
                           description: Why they ended.
@@ -7247,19 +7592,23 @@ spec:
                     type: array
                   running:
                     description: How many run.
+                    maximum: 4294967295
                     minimum: 0.0
                     type: integer
                   size:
                     description: How many elements it has.
+                    maximum: 4294967295
                     minimum: 0.0
                     type: integer
                   suspended:
                     description: How many are frozen.
+                    maximum: 4294967295
                     minimum: 0.0
                     type: integer
                 type: object
               attempt:
                 description: How often its pods have been given up. A pod of an earlier attempt is deleted.
+                maximum: 4294967295
                 minimum: 0.0
                 type: integer
               conditions:
@@ -7307,6 +7656,8 @@ spec:
               exitCode:
                 description: The first exit code other than 0 among its containers, or 0. With a master, the master's; for an array, that of its commonest failure.
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               hold:
                 description: Why no more of its pods are started until it is edited or resumed.
@@ -7317,6 +7668,7 @@ spec:
                 type: integer
               lastAction:
                 description: The serial of the last action that has been carried out.
+                maximum: 4294967295
                 minimum: 0.0
                 type: integer
               message:
@@ -7359,6 +7711,8 @@ spec:
                     exitCode:
                       description: Its exit code.
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     host:
                       description: The node that it is bound to.
@@ -7388,6 +7742,7 @@ spec:
                 type: string
               retries:
                 description: How many of those times count against maxRetries.
+                maximum: 4294967295
                 minimum: 0.0
                 type: integer
               startTime:

@@ -45,23 +45,21 @@ spec:
                   periods:
                     description: 'It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.'
                     items:
-                      maxLength: 40
-                      pattern: (?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$
+                      maxLength: 24
                       type: string
-                    maxItems: 100
+                      x-kubernetes-validations:
+                      - message: must be a period such as 19-7, 21:00-06:00 or Fri:19:00-Mon:07:00
+                        rule: (self.lowerAscii() + '-').matches('^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *-){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *-){2}$')
+                    maxItems: 30
                     minItems: 1
                     type: array
-                    x-kubernetes-validations:
-                    - message: a period must not end in a dash
-                      rule: self.all(period, !period.endsWith('-'))
                   timeZone:
                     description: 'Such as Europe/Berlin. Default: UTC.'
                     maxLength: 64
-                    pattern: ^[A-Za-z][-+/_A-Za-z0-9]*$
                     type: string
                     x-kubernetes-validations:
                     - message: must name a time zone, such as Europe/Berlin
-                      rule: self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
+                      rule: self != 'Local' && self.matches('^[A-Z][-+_A-Za-z0-9]*(/[-+_A-Za-z0-9]+)*$') && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
                 required:
                 - periods
                 type: object
@@ -75,7 +73,7 @@ spec:
                         io:
                           description: Most bytes of disk traffic each second, such as 200Mi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         it:
                           description: Least time since a logged-in user last typed, such as 15m.
@@ -86,12 +84,13 @@ spec:
                             rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
                         ls:
                           description: Most login sessions.
+                          maximum: 4294967295
                           minimum: 0.0
                           type: integer
                         mem:
                           description: Least available memory (the kernel's MemAvailable), such as 10Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         pg:
                           description: Most pages swapped in and out each second.
@@ -116,12 +115,12 @@ spec:
                         swp:
                           description: Least free swap, such as 1Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         tmp:
                           description: Least free temporary space, such as 20Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         ut:
                           description: Highest busy share of all CPUs, from 0 to 1, averaged over a minute.
@@ -137,7 +136,7 @@ spec:
                         io:
                           description: Most bytes of disk traffic each second, such as 200Mi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         it:
                           description: Least time since a logged-in user last typed, such as 15m.
@@ -148,12 +147,13 @@ spec:
                             rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
                         ls:
                           description: Most login sessions.
+                          maximum: 4294967295
                           minimum: 0.0
                           type: integer
                         mem:
                           description: Least available memory (the kernel's MemAvailable), such as 10Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         pg:
                           description: Most pages swapped in and out each second.
@@ -178,12 +178,12 @@ spec:
                         swp:
                           description: Least free swap, such as 1Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         tmp:
                           description: Least free temporary space, such as 20Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         ut:
                           description: Highest busy share of all CPUs, from 0 to 1, averaged over a minute.
@@ -199,23 +199,21 @@ spec:
                         periods:
                           description: 'It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.'
                           items:
-                            maxLength: 40
-                            pattern: (?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$
+                            maxLength: 24
                             type: string
-                          maxItems: 100
+                            x-kubernetes-validations:
+                            - message: must be a period such as 19-7, 21:00-06:00 or Fri:19:00-Mon:07:00
+                              rule: (self.lowerAscii() + '-').matches('^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *-){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *-){2}$')
+                          maxItems: 30
                           minItems: 1
                           type: array
-                          x-kubernetes-validations:
-                          - message: a period must not end in a dash
-                            rule: self.all(period, !period.endsWith('-'))
                         timeZone:
                           description: 'Such as Europe/Berlin. Default: UTC.'
                           maxLength: 64
-                          pattern: ^[A-Za-z][-+/_A-Za-z0-9]*$
                           type: string
                           x-kubernetes-validations:
                           - message: must name a time zone, such as Europe/Berlin
-                            rule: self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
+                            rule: self != 'Local' && self.matches('^[A-Z][-+_A-Za-z0-9]*(/[-+_A-Za-z0-9]+)*$') && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
                       required:
                       - periods
                       type: object
@@ -239,7 +237,7 @@ spec:
                   io:
                     description: Most bytes of disk traffic each second, such as 200Mi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   it:
                     description: Least time since a logged-in user last typed, such as 15m.
@@ -250,12 +248,13 @@ spec:
                       rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
                   ls:
                     description: Most login sessions.
+                    maximum: 4294967295
                     minimum: 0.0
                     type: integer
                   mem:
                     description: Least available memory (the kernel's MemAvailable), such as 10Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   pg:
                     description: Most pages swapped in and out each second.
@@ -280,12 +279,12 @@ spec:
                   swp:
                     description: Least free swap, such as 1Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   tmp:
                     description: Least free temporary space, such as 20Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   ut:
                     description: Highest busy share of all CPUs, from 0 to 1, averaged over a minute.
@@ -301,7 +300,7 @@ spec:
                   io:
                     description: Most bytes of disk traffic each second, such as 200Mi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   it:
                     description: Least time since a logged-in user last typed, such as 15m.
@@ -312,12 +311,13 @@ spec:
                       rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
                   ls:
                     description: Most login sessions.
+                    maximum: 4294967295
                     minimum: 0.0
                     type: integer
                   mem:
                     description: Least available memory (the kernel's MemAvailable), such as 10Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   pg:
                     description: Most pages swapped in and out each second.
@@ -342,12 +342,12 @@ spec:
                   swp:
                     description: Least free swap, such as 1Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   tmp:
                     description: Least free temporary space, such as 20Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   ut:
                     description: Highest busy share of all CPUs, from 0 to 1, averaged over a minute.
@@ -399,23 +399,21 @@ spec:
                   periods:
                     description: 'It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.'
                     items:
-                      maxLength: 40
-                      pattern: (?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$
+                      maxLength: 24
                       type: string
-                    maxItems: 100
+                      x-kubernetes-validations:
+                      - message: must be a period such as 19-7, 21:00-06:00 or Fri:19:00-Mon:07:00
+                        rule: (self.lowerAscii() + '-').matches('^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *-){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *-){2}$')
+                    maxItems: 30
                     minItems: 1
                     type: array
-                    x-kubernetes-validations:
-                    - message: a period must not end in a dash
-                      rule: self.all(period, !period.endsWith('-'))
                   timeZone:
                     description: 'Such as Europe/Berlin. Default: UTC.'
                     maxLength: 64
-                    pattern: ^[A-Za-z][-+/_A-Za-z0-9]*$
                     type: string
                     x-kubernetes-validations:
                     - message: must name a time zone, such as Europe/Berlin
-                      rule: self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
+                      rule: self != 'Local' && self.matches('^[A-Z][-+_A-Za-z0-9]*(/[-+_A-Za-z0-9]+)*$') && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
                 required:
                 - periods
                 type: object

@@ -41,10 +41,12 @@ spec:
                       type: object
                     tokens:
                       description: How many there are.
+                      maximum: 4294967295
                       minimum: 0.0
                       type: integer
                     usedOutside:
                       description: How many are in use outside the cluster. A script may keep this up to date.
+                      maximum: 4294967295
                       minimum: 0.0
                       type: integer
                   required:
@@ -77,12 +79,13 @@ spec:
                     max:
                       additionalProperties:
                         minimum: 0.0
-                        pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                        pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                         x-kubernetes-preserve-unknown-fields: true
                       description: 'The most that may run: of jobs, of any resource of pods, or of a licence.'
                       type: object
                     maxPending:
                       description: A new job is rejected if more than this many would wait. Each element of an array counts.
+                      maximum: 4294967295
                       minimum: 0.0
                       type: integer
                     per:
@@ -130,23 +133,21 @@ spec:
                         periods:
                           description: 'It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.'
                           items:
-                            maxLength: 40
-                            pattern: (?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$
+                            maxLength: 24
                             type: string
-                          maxItems: 100
+                            x-kubernetes-validations:
+                            - message: must be a period such as 19-7, 21:00-06:00 or Fri:19:00-Mon:07:00
+                              rule: (self.lowerAscii() + '-').matches('^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *-){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *-){2}$')
+                          maxItems: 30
                           minItems: 1
                           type: array
-                          x-kubernetes-validations:
-                          - message: a period must not end in a dash
-                            rule: self.all(period, !period.endsWith('-'))
                         timeZone:
                           description: 'Such as Europe/Berlin. Default: UTC.'
                           maxLength: 64
-                          pattern: ^[A-Za-z][-+/_A-Za-z0-9]*$
                           type: string
                           x-kubernetes-validations:
                           - message: must name a time zone, such as Europe/Berlin
-                            rule: self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
+                            rule: self != 'Local' && self.matches('^[A-Z][-+_A-Za-z0-9]*(/[-+_A-Za-z0-9]+)*$') && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
                       required:
                       - periods
                       type: object

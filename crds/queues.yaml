@@ -235,7 +235,7 @@ spec:
               capacity:
                 additionalProperties:
                   minimum: 0.0
-                  pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                  pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                   x-kubernetes-preserve-unknown-fields: true
                 description: 'Guaranteed to it and the queues below it: lent when idle, and taken back by eviction when wanted.'
                 type: object
@@ -245,7 +245,7 @@ spec:
               defaultRequests:
                 additionalProperties:
                   minimum: 0.0
-                  pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                  pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                   x-kubernetes-preserve-unknown-fields: true
                 description: Booked for each resource that a pod says nothing about. Memory falls back on memoryLimit.default, and a pod that states nothing at all books one CPU.
                 type: object
@@ -255,23 +255,21 @@ spec:
                   periods:
                     description: 'It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.'
                     items:
-                      maxLength: 40
-                      pattern: (?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$
+                      maxLength: 24
                       type: string
-                    maxItems: 100
+                      x-kubernetes-validations:
+                      - message: must be a period such as 19-7, 21:00-06:00 or Fri:19:00-Mon:07:00
+                        rule: (self.lowerAscii() + '-').matches('^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *-){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *-){2}$')
+                    maxItems: 30
                     minItems: 1
                     type: array
-                    x-kubernetes-validations:
-                    - message: a period must not end in a dash
-                      rule: self.all(period, !period.endsWith('-'))
                   timeZone:
                     description: 'Such as Europe/Berlin. Default: UTC.'
                     maxLength: 64
-                    pattern: ^[A-Za-z][-+/_A-Za-z0-9]*$
                     type: string
                     x-kubernetes-validations:
                     - message: must name a time zone, such as Europe/Berlin
-                      rule: self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
+                      rule: self != 'Local' && self.matches('^[A-Z][-+_A-Za-z0-9]*(/[-+_A-Za-z0-9]+)*$') && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
                 required:
                 - periods
                 type: object
@@ -282,7 +280,7 @@ spec:
                     capacity:
                       additionalProperties:
                         minimum: 0.0
-                        pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                        pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                         x-kubernetes-preserve-unknown-fields: true
                       description: In place of spec.capacity.
                       type: object
@@ -298,6 +296,8 @@ spec:
                           preference:
                             description: 'Hosts with a larger preference are filled first. Default: 0.'
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483648
                             type: integer
                         required:
                         - name
@@ -310,7 +310,7 @@ spec:
                         io:
                           description: Most bytes of disk traffic each second, such as 200Mi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         it:
                           description: Least time since a logged-in user last typed, such as 15m.
@@ -321,12 +321,13 @@ spec:
                             rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
                         ls:
                           description: Most login sessions.
+                          maximum: 4294967295
                           minimum: 0.0
                           type: integer
                         mem:
                           description: Least available memory (the kernel's MemAvailable), such as 10Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         pg:
                           description: Most pages swapped in and out each second.
@@ -351,12 +352,12 @@ spec:
                         swp:
                           description: Least free swap, such as 1Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         tmp:
                           description: Least free temporary space, such as 20Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         ut:
                           description: Highest busy share of all CPUs, from 0 to 1, averaged over a minute.
@@ -372,7 +373,7 @@ spec:
                         io:
                           description: Most bytes of disk traffic each second, such as 200Mi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         it:
                           description: Least time since a logged-in user last typed, such as 15m.
@@ -383,12 +384,13 @@ spec:
                             rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
                         ls:
                           description: Most login sessions.
+                          maximum: 4294967295
                           minimum: 0.0
                           type: integer
                         mem:
                           description: Least available memory (the kernel's MemAvailable), such as 10Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         pg:
                           description: Most pages swapped in and out each second.
@@ -413,12 +415,12 @@ spec:
                         swp:
                           description: Least free swap, such as 1Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         tmp:
                           description: Least free temporary space, such as 20Gi.
                           minimum: 0.0
-                          pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                          pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                           x-kubernetes-preserve-unknown-fields: true
                         ut:
                           description: Highest busy share of all CPUs, from 0 to 1, averaged over a minute.
@@ -437,13 +439,15 @@ spec:
                     maxCapacity:
                       additionalProperties:
                         minimum: 0.0
-                        pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                        pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                         x-kubernetes-preserve-unknown-fields: true
                       description: In place of spec.maxCapacity.
                       type: object
                     priority:
                       description: In place of spec.priority.
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     window:
                       description: When these settings apply.
@@ -451,23 +455,21 @@ spec:
                         periods:
                           description: 'It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.'
                           items:
-                            maxLength: 40
-                            pattern: (?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$
+                            maxLength: 24
                             type: string
-                          maxItems: 100
+                            x-kubernetes-validations:
+                            - message: must be a period such as 19-7, 21:00-06:00 or Fri:19:00-Mon:07:00
+                              rule: (self.lowerAscii() + '-').matches('^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *-){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *-){2}$')
+                          maxItems: 30
                           minItems: 1
                           type: array
-                          x-kubernetes-validations:
-                          - message: a period must not end in a dash
-                            rule: self.all(period, !period.endsWith('-'))
                         timeZone:
                           description: 'Such as Europe/Berlin. Default: UTC.'
                           maxLength: 64
-                          pattern: ^[A-Za-z][-+/_A-Za-z0-9]*$
                           type: string
                           x-kubernetes-validations:
                           - message: must name a time zone, such as Europe/Berlin
-                            rule: self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
+                            rule: self != 'Local' && self.matches('^[A-Z][-+_A-Za-z0-9]*(/[-+_A-Za-z0-9]+)*$') && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
                       required:
                       - periods
                       type: object
@@ -545,6 +547,8 @@ spec:
                     preference:
                       description: 'Hosts with a larger preference are filled first. Default: 0.'
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                   required:
                   - name
@@ -560,7 +564,7 @@ spec:
                   io:
                     description: Most bytes of disk traffic each second, such as 200Mi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   it:
                     description: Least time since a logged-in user last typed, such as 15m.
@@ -571,12 +575,13 @@ spec:
                       rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
                   ls:
                     description: Most login sessions.
+                    maximum: 4294967295
                     minimum: 0.0
                     type: integer
                   mem:
                     description: Least available memory (the kernel's MemAvailable), such as 10Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   pg:
                     description: Most pages swapped in and out each second.
@@ -601,12 +606,12 @@ spec:
                   swp:
                     description: Least free swap, such as 1Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   tmp:
                     description: Least free temporary space, such as 20Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   ut:
                     description: Highest busy share of all CPUs, from 0 to 1, averaged over a minute.
@@ -622,7 +627,7 @@ spec:
                   io:
                     description: Most bytes of disk traffic each second, such as 200Mi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   it:
                     description: Least time since a logged-in user last typed, such as 15m.
@@ -633,12 +638,13 @@ spec:
                       rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
                   ls:
                     description: Most login sessions.
+                    maximum: 4294967295
                     minimum: 0.0
                     type: integer
                   mem:
                     description: Least available memory (the kernel's MemAvailable), such as 10Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   pg:
                     description: Most pages swapped in and out each second.
@@ -663,12 +669,12 @@ spec:
                   swp:
                     description: Least free swap, such as 1Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   tmp:
                     description: Least free temporary space, such as 20Gi.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   ut:
                     description: Highest busy share of all CPUs, from 0 to 1, averaged over a minute.
@@ -687,7 +693,7 @@ spec:
               maxCapacity:
                 additionalProperties:
                   minimum: 0.0
-                  pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                  pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                   x-kubernetes-preserve-unknown-fields: true
                 description: The most that its running pods, and those of the queues below it, may request together, for any resource name.
                 type: object
@@ -708,12 +714,12 @@ spec:
                   default:
                     description: 'The limit of a pod that states none. Default: max.'
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                   max:
                     description: A job that asks for more is rejected.
                     minimum: 0.0
-                    pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                    pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               open:
@@ -762,6 +768,8 @@ spec:
               priority:
                 description: 'Queues with a larger priority go first. Default: 0.'
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               requeueExitCodes:
                 description: Exit codes after which a job starts again. A job's list goes before its queue's.
@@ -810,28 +818,27 @@ spec:
                   periods:
                     description: 'It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.'
                     items:
-                      maxLength: 40
-                      pattern: (?i)^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *(-|$)){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *(-|$)){2}$
+                      maxLength: 24
                       type: string
-                    maxItems: 100
+                      x-kubernetes-validations:
+                      - message: must be a period such as 19-7, 21:00-06:00 or Fri:19:00-Mon:07:00
+                        rule: (self.lowerAscii() + '-').matches('^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *-){2}$|^( *([0-7]|sun|mon|tue|wed|thu|fri|sat):(([01]?[0-9]|2[0-3]):[0-5]?[0-9]|24:00?) *-){2}$')
+                    maxItems: 30
                     minItems: 1
                     type: array
-                    x-kubernetes-validations:
-                    - message: a period must not end in a dash
-                      rule: self.all(period, !period.endsWith('-'))
                   timeZone:
                     description: 'Such as Europe/Berlin. Default: UTC.'
                     maxLength: 64
-                    pattern: ^[A-Za-z][-+/_A-Za-z0-9]*$
                     type: string
                     x-kubernetes-validations:
                     - message: must name a time zone, such as Europe/Berlin
-                      rule: self != 'Local' && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
+                      rule: self != 'Local' && self.matches('^[A-Z][-+_A-Za-z0-9]*(/[-+_A-Za-z0-9]+)*$') && timestamp('2020-01-01T00:00:00Z').getHours(self) >= 0
                 required:
                 - periods
                 type: object
               taskLimit:
                 description: A job with more tasks than this is rejected.
+                maximum: 4294967295
                 minimum: 1.0
                 type: integer
               ttlAfterFinished:
@@ -857,14 +864,14 @@ spec:
               amLimit:
                 additionalProperties:
                   minimum: 0.0
-                  pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                  pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                   x-kubernetes-preserve-unknown-fields: true
                 description: The limit on `amUsed`.
                 type: object
               amUsed:
                 additionalProperties:
                   minimum: 0.0
-                  pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                  pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                   x-kubernetes-preserve-unknown-fields: true
                 description: What its masters request together.
                 type: object
@@ -873,17 +880,19 @@ spec:
                 type: boolean
               masters:
                 description: Application masters that hold room.
+                maximum: 4294967295
                 minimum: 0.0
                 type: integer
               maxCapacity:
                 additionalProperties:
                   minimum: 0.0
-                  pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                  pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                   x-kubernetes-preserve-unknown-fields: true
                 description: The limit on `used`.
                 type: object
               pending:
                 description: Jobs and other people's pods that wait.
+                maximum: 4294967295
                 minimum: 0.0
                 type: integer
               problem:
@@ -891,6 +900,7 @@ spec:
                 type: string
               running:
                 description: Jobs and other people's pods that run.
+                maximum: 4294967295
                 minimum: 0.0
                 type: integer
               state:
@@ -932,7 +942,7 @@ spec:
               used:
                 additionalProperties:
                   minimum: 0.0
-                  pattern: ^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                  pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                   x-kubernetes-preserve-unknown-fields: true
                 description: What its pods, and those of the queues below it, request together.
                 type: object

@@ -62,6 +62,15 @@ fn tidy(schema: &mut Value) {
     keywords.remove("nullable");
     // A defaulted status would look as if the operator had written it.
     keywords.remove("default");
+    // The server does not hold a number to its format, and the operator could not read one beyond it.
+    let range: Option<[i64; 2]> = match keywords.get("format").and_then(Value::as_str) {
+        Some("int32") => Some([i32::MIN.into(), i32::MAX.into()]),
+        Some("uint32") => Some([0, u32::MAX.into()]),
+        _ => None,
+    };
+    for (keyword, bound) in ["minimum", "maximum"].into_iter().zip(range.into_iter().flatten()) {
+        keywords.entry(keyword).or_insert(bound.into());
+    }
     // The server warns about formats that it does not know.
     if keywords.get("format").and_then(Value::as_str).is_some_and(|format| format.starts_with("uint")) {
         keywords.remove("format");

@@ -14,6 +14,8 @@ pub fn queue_amounts() -> [Value; 2] {
     let amounts = |path| amounts(path, IS_POD_RESOURCE, &format!("the resource names of pods: {POD_RESOURCES}"));
     let mut checks = also_during(["spec.capacity", "spec.maxCapacity"].map(amounts).concat());
     checks.extend(amounts("spec.defaultRequests"));
+    let own = |field: &str| format!("object.spec.?{field}.orValue({{}})");
+    let during = |field: &str| format!("item.?{field}.or(object.spec.?{field}).orValue({{}})");
     checks.extend([
         check(
             &format!("!{}.hasValue()", optional("spec.defaultRequests.pods")),
@@ -23,9 +25,10 @@ pub fn queue_amounts() -> [Value; 2] {
         bytes("spec.memoryLimit.max", false),
         not_above("spec.memoryLimit.default", "spec.memoryLimit.max"),
         not_above("spec.defaultRequests.memory", "spec.memoryLimit.max"),
+        check(&is_within_maximum(own), "spec.capacity must not be above spec.maxCapacity"),
         check(
-            "object.spec.?capacity.orValue({}).all(name, !(name in object.spec.?maxCapacity.orValue({})) || quantity(string(object.spec.capacity[name])).compareTo(quantity(string(object.spec.maxCapacity[name]))) <= 0)",
-            "spec.capacity must not be above spec.maxCapacity",
+            &format!("object.spec.?during.orValue([]).all(item, {})", is_within_maximum(during)),
+            "spec.during[].capacity must not be above maxCapacity; where it lacks either, that of the spec counts",
         ),
         check("object.spec.?parent.orValue('') != object.metadata.name", "spec.parent cannot name the queue itself"),
     ]);
@@ -60,6 +63,11 @@ pub fn policy_amounts() -> [Value; 2] {
     let mut of_limit = amounts("spec.max", &is_countable, &format!("jobs, a licence, {POD_RESOURCES}"));
     of_limit.extend([
         check("has(object.spec.max) || has(object.spec.maxPending)", "spec.max or maxPending is required"),
+        // One pattern that cannot be read would stop every queue.
+        check(
+            r"object.spec.?hosts.orValue([]).all(host, host.findAll(r'\[[^\]]*').all(list, list.split(',').all(range, [range.findAll('[0-9]+')].all(ends, int(ends[0]) <= int(ends[size(ends) - 1])))))",
+            "spec.hosts has a range that runs backwards",
+        ),
         check(
             &format!("!({by_host}) || (!has(object.spec.maxPending) && object.spec.?max.orValue({{}}).all(name, {IS_POD_RESOURCE}))"),
             "spec.max can count only pods and their resources, with no maxPending, where a limit goes by host",
@@ -82,6 +90,13 @@ pub fn policy_amounts() -> [Value; 2] {
         policy("sluice-policy-amounts", ours(&["policies"], &["CREATE", "UPDATE"]), "true", checks);
     policy["spec"]["variables"] = json!([{"name": "licences", "expression": "object.spec.?licences.orValue({})"}]);
     [policy, binding]
+}
+
+fn is_within_maximum(field: impl Fn(&str) -> String) -> String {
+    let [capacity, max] = ["capacity", "maxCapacity"].map(field);
+    format!(
+        "{capacity}.all(name, !(name in {max}) || quantity(string({capacity}[name])).compareTo(quantity(string({max}[name]))) <= 0)"
+    )
 }
 
 /// A map of quantities, whose every `name` must be known.
