@@ -125,7 +125,10 @@ impl Controller {
             "deleteOptions": {"preconditions": {"uid": uid}},
         });
         let refusal = async move {
-            client.patch(&path, &mark(Some(&order))).await?;
+            match client.patch(&path, &mark(Some(&order))).await {
+                Err(Failure::Refused(status)) => return Ok(Some(status.message)),
+                marked => marked?,
+            }
             match client.post(&path.join("eviction"), &eviction).await {
                 Err(failure) if failure.has_code(404) => Ok(None),
                 // A pod under two budgets can never be evicted, and the answer for that is 500.
