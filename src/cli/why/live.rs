@@ -15,10 +15,11 @@ use crate::{
 };
 
 pub fn sections(live: &Detail, now: Time) -> Vec<String> {
-    let position = live.position.map(|Position { place, of }| format!("It is number {place} of {of} in its queue."));
+    let position =
+        live.position.map(|Position { place, of }| format!("It is number {place} of {of} waiting in its queue."));
     let score = live.score.map(|score| format!("Its absolute priority is {score:.2}."));
     let start = match live.start {
-        Start::At(start) => format!("It should start by {}.", moment(start, now)),
+        Start::At(start) => format!("It should start by {}, unless new work goes ahead of it.", moment(start, now)),
         Start::Unknown(cause) => format!("Its start cannot be estimated: {cause}."),
     };
     let held = live.reservations.iter().map(|reservation| reserved(reservation, now));
@@ -40,17 +41,17 @@ pub fn sections(live: &Detail, now: Time) -> Vec<String> {
 
 fn moment(time: Timestamp, now: Time) -> String {
     let seconds = Time(time.as_millisecond()).since(now).as_secs_f64().ceil();
-    format!("{time:.0}, in {}", Hms(Duration::from_secs_f64(seconds)))
+    format!("{time:.0} (in {})", Hms(Duration::from_secs_f64(seconds)))
 }
 
 fn reserved(ReservationReport { own, queue, start, hosts }: &ReservationReport, now: Time) -> String {
-    let whom = if *own { "it".into() } else { format!("a job of queue {queue}") };
-    let place = match &hosts[..] {
-        [] => "within its limits".into(),
-        hosts => format!("on {}", abridged(hosts.iter().map(HostName::to_string).collect())),
+    let whom = if *own { "it".into() } else { format!("a job ahead of it, of queue {queue},") };
+    let what = match &hosts[..] {
+        [] => "Room under a limit or licence".into(),
+        hosts => format!("Room on {}", abridged(hosts.iter().map(HostName::to_string).collect())),
     };
-    let when = start.map_or("as that comes free".into(), |start| format!("from {}", moment(start, now)));
-    format!("Room {place} is reserved for {whom}, {when}.")
+    let when = start.map_or("as running work ends".into(), |start| format!("from {}", moment(start, now)));
+    format!("{what} is reserved for {whom} {when}.")
 }
 
 fn rows<T, const N: usize>(header: [&str; N], items: &[T], row: fn(&T) -> [String; N]) -> Option<String> {
