@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::{
     harness::{
         kubectl::in_repository,
-        manifest::{host_group, job, queue},
+        manifest::{host_group, job, policy, queue},
         wait,
     },
     simulation::{Cluster, GIB, Kind, SimulatedAgent},
@@ -21,6 +21,7 @@ fn every_metric_that_the_dashboard_queries_is_exported_in_base_units() {
     let _agent = SimulatedAgent::start(&cluster, "busy", &[("mem", 2.0 * GIB)]);
     cluster.api.create(host_group("watched", json!({"hosts": ["busy"], "loadSched": {"mem": "10Gi"}})));
     cluster.api.create(queue("batch", json!({"default": true, "maxCapacity": {"cpu": 4}, "maxAMPercent": 25})));
+    cluster.api.create(policy(json!({"licences": {"verilog": {"tokens": 2}}})));
     let operator = cluster.start_operator(&["--load-interval=200ms"]);
     cluster.api.create(job("finished"));
     cluster.run("finished");

@@ -12,6 +12,10 @@ pub fn host_group(name: &str, spec: Value) -> Value {
     json!({"apiVersion": API_VERSION, "kind": "HostGroup", "metadata": {"name": name}, "spec": spec})
 }
 
+pub fn policy(spec: Value) -> Value {
+    json!({"apiVersion": API_VERSION, "kind": "Policy", "metadata": {"name": "cluster"}, "spec": spec})
+}
+
 /// A BatchJob with one container that states no resources.
 pub fn job(name: &str) -> Workload {
     let spec = json!({"template": {"spec": {"containers": [container("main", json!({}))]}}});
