@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::{
     harness::{
         command::assert_mentions,
-        manifest::{host_group, job, queue},
+        manifest::{host_group, job, merge, policy, queue},
         wait,
     },
     simulation::{Cluster, Kind, text},
@@ -19,7 +19,7 @@ fn the_crds_can_be_applied_again_and_explain_themselves() {
     let cluster = Cluster::start();
     cluster.apply_crds();
     let crds = cluster.kubectl.list("crd", "");
-    assert_eq!(crds.len(), 3);
+    assert_eq!(crds.len(), 4);
     for crd in crds {
         let size = text(&crd["metadata"]["annotations"]["kubectl.kubernetes.io/last-applied-configuration"]).len();
         assert!(size < ANNOTATION_LIMIT * 3 / 4, "{} takes {size} bytes", crd["metadata"]["name"]);
@@ -55,6 +55,17 @@ fn a_bad_manifest_is_refused_with_its_field_named_or_else_rejected() {
     let bad_queue = |spec| queue("bad", spec);
     let bad_group = |spec| host_group("bad", spec);
     let bad_job = || job("bad");
+    let bad_window =
+        |period: &str, zone: &str| bad_queue(json!({"runWindow": {"periods": [period], "timeZone": zone}}));
+    let bad_limit = |limit: Value| policy(json!({"licences": {"vcs": {"tokens": 1}}, "limits": {"bad": limit}}));
+    let at_night = |mut settings: Value| {
+        merge(&mut settings, json!({"window": {"periods": ["19-7"]}}));
+        json!({"during": [settings]})
+    };
+    let mut misnamed = policy(json!({}));
+    misnamed["metadata"]["name"] = "site".into();
+    let mut overdrawn_at_night = at_night(json!({"capacity": {"cpu": 9}}));
+    overdrawn_at_night["maxCapacity"] = json!({"cpu": 8});
 
     let refused: [(Value, &[&str]); _] = [
         (bad_queue(json!({"maxAMPercent": 0.1})), &["maxAMPercent", "10"]),
@@ -71,6 +82,34 @@ fn a_bad_manifest_is_refused_with_its_field_named_or_else_rejected() {
         (bad_group(json!({"hosts": ["*"], "loadStop": {"mem": "1Gi"}})), &["loadStop", "mem"]),
         (bad_queue(json!({"loadStop": {"swp": "1Gi"}})), &["loadStop", "swp"]),
         (bad_queue(json!({"pendingLimit": "soon"})), &["pendingLimit"]),
+        (bad_window("25-7", "UTC"), &["periods", "21:00-06:00"]),
+        (bad_window("Fri:19:00-07:00", "UTC"), &["periods", "21:00-06:00"]),
+        (bad_window("19-7-", "UTC"), &["periods", "21:00-06:00"]),
+        (bad_window("19-7", "Europe/Atlantis"), &["timeZone", "Europe/Berlin"]),
+        (bad_window("19-7", "posix/Europe/Paris"), &["timeZone", "Europe/Berlin"]),
+        (bad_window("19-7", "Europe//Paris"), &["timeZone", "Europe/Berlin"]),
+        (bad_window("19-7", "Local"), &["timeZone", "Europe/Berlin"]),
+        (bad_queue(json!({"capacity": {"memory": 10}})), &["capacity.memory", "10Gi"]),
+        (bad_queue(json!({"capacity": {"cpu": 9}, "maxCapacity": {"cpu": 8}})), &["capacity must not be above"]),
+        (bad_queue(overdrawn_at_night), &["during", "capacity must not be above"]),
+        (bad_queue(at_night(json!({"maxCapacity": {"memory": 10}}))), &["during[].maxCapacity.memory", "10Gi"]),
+        (bad_group(at_night(json!({"loadSched": {"mem": 10}}))), &["during[].loadSched.mem", "10Gi"]),
+        (bad_queue(json!({"parent": "bad"})), &["parent", "itself"]),
+        (bad_queue(json!({"priority": 1u64 << 31})), &["priority"]),
+        (bad_queue(json!({"fairShare": {"shares": {"alice": 0}}})), &["shares.alice"]),
+        (misnamed, &["named cluster"]),
+        (bad_limit(json!({"max": {"slots": 4}})), &["limits[].max", "jobs, a licence, cpu"]),
+        (bad_limit(json!({"max": {"vsc": 1}})), &["limits[].max", "a licence"]),
+        (bad_limit(json!({"max": {"memory": 10}})), &["limits[].max.memory", "10Gi"]),
+        (bad_limit(json!({"max": {"cpu": "1e-40000"}})), &["max.cpu"]),
+        (bad_limit(json!({"per": ["user"]})), &["max or maxPending"]),
+        (bad_limit(json!({"per": ["host"], "max": {"vcs": 1}})), &["by host"]),
+        (bad_limit(json!({"hosts": ["node[1,9-2]"], "max": {"cpu": 1}})), &["limits[].hosts", "range"]),
+        (bad_limit(json!({"maxPending": 1u64 << 32})), &["maxPending"]),
+        (policy(json!({"licences": {"vcs": {"tokens": 1u64 << 32}}})), &["tokens"]),
+        (policy(json!({"licences": {"cpu": {"tokens": 1}}})), &["licences", "resources"]),
+        (policy(json!({"reasonTexts": {"QueueLimt": "Wait"}})), &["reasonTexts", "QueueLimit"]),
+        (bad_job().spec(json!({"licences": {"vcs": 0}})).into(), &["licences.vcs"]),
         (bad_job().spec(json!({"tasks": 0})).into(), &["tasks"]),
         (bad_job().spec(json!({"tasks": 1001})).into(), &["tasks", "1000"]),
         (bad_job().spec(json!({"tasks": 4, "tasksPerHost": 2, "singleHost": true})).into(), &["singleHost"]),
@@ -124,4 +163,56 @@ fn a_bad_manifest_is_refused_with_its_field_named_or_else_rejected() {
     assert_mentions(edit_waiting(json!({"template": {"spec": {"hostNetwork": true}}})), &["template", "Held"]);
     assert_mentions(edit_waiting(json!({"tasks": 2})), &["tasks"]);
     assert_mentions(edit_waiting(json!({"array": "1-2"})), &["array"]);
+
+    assert_every_sharing_field_is_read(&cluster);
+}
+
+/// With values at the edge of what the schema allows.
+fn assert_every_sharing_field_is_read(cluster: &Cluster) {
+    let periods = ["0-24", "19 - 7", "21:5-24:00", "FRI:19:00-mon:7:00", "7:0:0-0:24:0"];
+    let window = json!({"periods": periods, "timeZone": "America/Argentina/Buenos_Aires"});
+    let (amounts, load) = (json!({"cpu": 4.5, "memory": "1e30", "example.com/gpu": 2}), json!({"ls": u32::MAX}));
+    let term = json!({"weight": -0.5, "limit": 10, "gracePeriod": "10m"});
+    let terms = ["jobPriority", "queuePriority", "fairShare", "cpus", "memory", "gpus", "hoursWaited"];
+    let factors = json!({"cpuTime": 0, "gpuTime": 1.5, "runTime": 0, "runJob": 0});
+    let everything = json!({
+        "parent": "normal", "capacity": amounts, "maxCapacity": amounts, "users": ["all", "~mallory"],
+        "maxUserAMPercent": 5, "reservations": 0, "estimatedRunTime": "90m", "ignoreDeadline": true,
+        "fairShare": {"shares": {"staff@": 1_000_000_000, "others": 1}, "history": "1s", "factors": factors},
+        "absolutePriority": Value::from_iter(terms.map(|name| (name, term.clone()))),
+        "runLimit": {"default": "1h", "max": "999999h", "extendable": true},
+        "preempts": ["all"], "preemptableBy": ["normal"], "placement": "Pack", "preferCachedImages": false,
+        "dispatchWindow": window, "runWindow": {"periods": ["0-0"], "timeZone": "Etc/GMT+5"},
+        "during": [{
+            "window": window, "priority": i32::MIN, "hostGroups": [{"name": "everything"}], "capacity": {"cpu": 1},
+            "maxCapacity": {"cpu": 2}, "maxAMPercent": 50, "loadSched": {}, "loadStop": load,
+        }],
+    });
+    let during = json!([{"window": window, "loadSched": {}, "loadStop": load}]);
+    let group = json!({"hosts": ["*"], "dispatchWindow": window, "runWindow": window, "during": during});
+    cluster.kubectl.apply(host_group("everything", group));
+    cluster.kubectl.apply(queue("everything", everything));
+    cluster.kubectl.apply(policy(json!({
+        "userGroups": {"staff": {"members": ["alice", "staff"], "shares": {"alice": 2}}},
+        "licences": {"Vcs_2.0": {"tokens": u32::MAX, "usedOutside": 1, "shares": {"default": 3}}},
+        "limits": {
+            "people": {
+                "users": ["staff"], "queues": ["~normal"], "projects": ["chip"], "window": window,
+                "per": ["user", "group", "queue", "project"], "max": {"jobs": 1, "Vcs_2.0": 1}, "maxPending": u32::MAX,
+            },
+            "hosts": {"hosts": ["r9-1n[01-16, 2:2]"], "hostGroups": ["everything"], "per": ["host"], "max": amounts},
+        },
+        "reasonTexts": {"Licence": "Ask the help desk"},
+    })));
+
+    for (kind, name, status) in [
+        (Kind::HostGroup, "everything", json!({"hosts": 1})),
+        (Kind::Queue, "everything", json!({"state": "Open:Active", "maxCapacity": {"cpu": "2"}})),
+        (Kind::Policy, "cluster", json!({"licences": {"Vcs_2.0": {"free": u32::MAX - 1}}})),
+    ] {
+        assert_eq!(cluster.api.await_status(kind, name, status)["problem"], Value::Null);
+    }
+    let spec = json!({"project": "chip", "licences": {"Vcs_2.0": 1_000_000_000}, "estimatedRunTime": "1s"});
+    cluster.kubectl.apply(job("everything").queue("everything").spec(spec));
+    cluster.await_pod("everything");
 }

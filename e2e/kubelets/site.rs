@@ -168,7 +168,7 @@ impl Drop for Site {
         let steps: [&[&str]; 6] = [
             &["delete", "batchjobs,pods", "--all", "--wait=false"],
             &["delete", "namespace", &self.namespace, "--wait=false"],
-            &["delete", "hostgroups", "--all"],
+            &["delete", "hostgroups,policies.sluice.dev", "--all"],
             &["delete", "queues", "--field-selector=metadata.name!=normal"],
             &["taint", "nodes", "--all", &format!("{MAINTENANCE}-")],
             &["uncordon", NODES[0], NODES[1]],

@@ -18,6 +18,7 @@ pub enum Kind {
     BatchJob,
     Queue,
     HostGroup,
+    Policy,
     Pod,
     Node,
     Lease,
@@ -31,6 +32,7 @@ impl Kind {
             Self::BatchJob => format!("/apis/sluice.dev/v1alpha1/namespaces/{namespace}/batchjobs"),
             Self::Queue => "/apis/sluice.dev/v1alpha1/queues".into(),
             Self::HostGroup => "/apis/sluice.dev/v1alpha1/hostgroups".into(),
+            Self::Policy => "/apis/sluice.dev/v1alpha1/policies".into(),
             Self::Pod => format!("/api/v1/namespaces/{namespace}/pods"),
             Self::Node => "/api/v1/nodes".into(),
             Self::Lease => format!("/apis/coordination.k8s.io/v1/namespaces/{namespace}/leases"),
@@ -67,7 +69,9 @@ pub fn text(value: &Value) -> &str {
 
 #[derive(Clone)]
 pub struct Api {
-    pub(super) client: Client,
+    client: Client,
+    /// Passes on a 429 where `client` would try again.
+    pub(super) relay: Client,
 }
 
 impl Api {
@@ -75,7 +79,9 @@ impl Api {
         block_on(async {
             let kubeconfig = Kubeconfig::read_from(kubeconfig).unwrap();
             let config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await.unwrap();
-            Self { client: Client::try_from(config).unwrap() }
+            let mut once = config.clone();
+            once.default_retry = false;
+            Self { client: Client::try_from(config).unwrap(), relay: Client::try_from(once).unwrap() }
         })
     }
 

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::harness::{
     cli::Cli,
+    command::Outcome,
     kubectl::{Kubectl, in_repository},
     manifest::merge,
     wait,
@@ -52,7 +53,9 @@ impl Cluster {
 
     pub fn apply_crds(&self) {
         self.kubectl.run(&["apply", "-f", in_repository("crds").to_str().unwrap()]).output();
-        self.kubectl.run(&["wait", "--for=condition=Established", "--timeout=90s", "crd", "--all"]).output();
+        // kubectl fails at once on a CRD that has no conditions yet.
+        let established = || self.kubectl.run(&["wait", "--for=condition=Established", "crd", "--all"]);
+        wait::until("the CRDs are established", established, Outcome::succeeded).output();
     }
 
     pub fn add_namespace(&self, name: &str) {

@@ -125,7 +125,7 @@ pub struct Proxy {
 impl Proxy {
     pub fn start(api: &Api) -> Self {
         let relay = Arc::new(Relay {
-            upstream: api.client.clone(),
+            upstream: api.relay.clone(),
             exchanges: Mutex::default(),
             held: watch::Sender::default(),
             replies_to_drop: Mutex::default(),
