@@ -52,7 +52,7 @@ use self::{
 };
 pub use self::{
     intake::Pending,
-    plan::{Due, Reservation},
+    plan::{Claim, Due, Reservation},
     report::{ClosedHost, GroupReport, Usage},
     victims::Ground,
 };

@@ -69,10 +69,14 @@ impl Scheduler {
         before
     }
 
-    /// The first of these carries what its run takes only once.
+    /// The first of these carries what its run takes only once. That is not freed by a pod that leaves before the rest.
     pub(super) fn leads(&self, run: RunId) -> impl Iterator<Item = TaskId> {
-        let pods = self.occupants.range(run.tasks());
-        pods.filter(|(_, pod)| pod.charge.as_ref().is_some_and(|charge| !charge.worker)).map(|(task, _)| *task)
+        let those = move |leaving: bool| {
+            let pods = self.occupants.range(run.tasks());
+            let alike = pods.filter(move |(_, pod)| (pod.activity == Activity::Leaving) == leaving);
+            alike.filter(|(_, pod)| pod.charge.as_ref().is_some_and(|charge| !charge.worker)).map(|(task, _)| *task)
+        };
+        those(false).chain(those(true))
     }
 
     pub(super) fn refresh_books(&mut self) {

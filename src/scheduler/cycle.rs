@@ -2,9 +2,11 @@
 
 use super::{
     Decision, Scheduler,
+    backlog::Kind,
     hosts::HostIndex,
     line::{Contender, Line},
-    refusal::Change,
+    refusal::{Blocker, Change, Refusal},
+    view::When,
 };
 use crate::model::{
     task::{Activity, Occupant, Request, RequestId},
@@ -51,8 +53,8 @@ impl Scheduler {
 
     /// Room is held afresh, and only against those further back. It stops early if it has to begin again.
     fn pass(&mut self, decisions: &mut Vec<Decision>) {
-        self.drop_holds();
-        self.renew_claims(decisions);
+        let claims = self.drop_holds();
+        self.renew_claims(claims, decisions);
         let mut line = Line::new(self);
         // A new pod may be what another's affinity or spread was waiting for, and an eviction changes every plan.
         while !self.backlog.is_stirred()
@@ -62,6 +64,11 @@ impl Scheduler {
             let refusal =
                 match self.backlog.standing_refusal(*bucket).cloned().map_or_else(|| self.choose_hosts(kind), Err) {
                     Ok(hosts) => {
+                        if self.backlog.claims_of(rank.request) > 0 || line.is_contested(kind) {
+                            // Its start lets go of a claim, or changes which projects must yield.
+                            self.backlog.stir();
+                        }
+                        let hosts = self.as_planned(rank.request, kind).unwrap_or(hosts);
                         decisions.extend(self.place(rank.request, &hosts));
                         line.note_start(self, &contender);
                         continue;
@@ -69,12 +76,22 @@ impl Scheduler {
                     Err(refusal) => refusal,
                 };
             let reservations_ahead = self.plan.reservations.len();
-            if let Some(blocker) = refusal.blocker() {
+            if let Some(blocker) = self.blocker(kind, &refusal) {
                 self.preempt_for(&contender, blocker, decisions);
                 self.reserve(rank.request, kind, blocker);
             }
             self.backlog.park(*bucket, refusal, reservations_ahead, decisions);
         }
+    }
+
+    /// A refusal stands while it is true, so an AM cap or a window may have come in the way since.
+    fn blocker(&self, kind: &Kind, refusal: &Refusal) -> Option<Blocker> {
+        let (demand, blocker) = (&kind.demand, refusal.blocker()?);
+        let shortfalls = || self.shortfalls(kind, &self.view(demand, When::Now).without_holds());
+        if demand.is_master() && shortfalls().iter().any(|shortfall| shortfall.cap.is_for_masters()) {
+            return None;
+        }
+        Some(self.check_windows(self.queue(&demand.queue)?, demand).map_or(Blocker::Window, |()| blocker))
     }
 
     pub(super) fn place(&mut self, request: RequestId, chosen: &[HostIndex]) -> Option<Decision> {

@@ -94,16 +94,22 @@ impl Applicant<'_> {
     }
 
     pub fn obstacle(&self, host: &HostEntry) -> Option<Obstacle> {
-        self.obstacle_within(host, &self.used(host), None)
+        self.obstacle_within(host, &self.used(host), 0, None)
     }
 
     /// Room is looked at before load, so that the reason for waiting on full hosts does not drift with their load.
-    pub fn obstacle_within(&self, host: &HostEntry, used: &Use, spent: Option<&Spent>) -> Option<Obstacle> {
+    pub fn obstacle_within(
+        &self,
+        host: &HostEntry,
+        used: &Use,
+        mates: usize,
+        spent: Option<&Spent>,
+    ) -> Option<Obstacle> {
         let busy = || if self.view.heeds_load { host.monitor.busy(&self.queue.thresholds) } else { None };
         let is_shut = self.span[0] >= host.open_until || self.span[1] > host.runs_until;
         self.exclusion(host, used)
             .or_else(|| host.lacks(&self.shape.requests, used).map(Obstacle::Full))
-            .or_else(|| self.view.only.is_some_and(|only| !only(host)).then_some(Obstacle::PassedOver))
+            .or_else(|| self.view.only.is_some_and(|only| !only(host, mates)).then_some(Obstacle::PassedOver))
             .or_else(|| clash(&self.shape.constraints.ports, &used.ports).map(Obstacle::PortTaken))
             .or_else(|| self.neighbours.broken_rule(&host.spec).map(Obstacle::PodRule))
             .or_else(|| is_shut.then_some(Obstacle::Window))
@@ -118,7 +124,9 @@ impl Applicant<'_> {
     fn overrun(&self, cap: &Cap, spent: Option<&Spent>) -> Option<Shortfall> {
         let mut used = self.scheduler.use_of(cap, &self.view).into_owned().amount;
         spent.and_then(|spent| spent.get(cap)).into_iter().for_each(|spent| used += spent);
-        self.scheduler.overruns(cap, &used, &self.shape.requests).into_iter().next()
+        let mut asked = self.scheduler.asked_once(self.kind);
+        asked += &self.shape.requests;
+        self.scheduler.overruns(cap, &used, &asked).into_iter().next()
     }
 
     fn exclusion(&self, host: &HostEntry, used: &Use) -> Option<Obstacle> {

@@ -17,14 +17,17 @@ impl Scheduler {
     pub fn position(&self, request: RequestId) -> Option<Position> {
         let ((kind, turn), mut ranking) =
             (self.backlog.kind(request).zip(self.backlog.turn(request))?, Ranking::new(self));
-        let own = (ranking.tier(self, kind), ranking.rank(self, kind, turn));
+        let is_unclaimed = |request| self.backlog.claims_of(request) == 0;
+        let own = (is_unclaimed(request), ranking.tier(self, kind), ranking.rank(self, kind, turn));
         let mut position = Position { place: 1, of: 0 };
         for (bucket, other) in self.backlog.buckets().filter(|(_, other)| other.demand.queue == kind.demand.queue) {
             let tier = ranking.tier(self, other);
             for turn in self.backlog.requests_in(bucket).filter_map(|request| self.backlog.turn(request)) {
                 let runs = u64::from(self.backlog.runs_of(turn.request));
                 position.of += runs;
-                position.place += if (tier, ranking.rank(self, other, turn)) < own { runs } else { 0 };
+                if (is_unclaimed(turn.request), tier, ranking.rank(self, other, turn)) < own {
+                    position.place += runs;
+                }
             }
         }
         Some(position)

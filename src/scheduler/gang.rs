@@ -75,8 +75,8 @@ struct Seating<'a> {
     crews: Vec<Crew<'a>>,
     /// The crew and the host of each pod that has a seat, in the order of seating.
     seats: Vec<(usize, HostIndex)>,
-    /// What is used on each host where pods have been seated.
-    used: HashMap<HostIndex, Use>,
+    /// What is used on each host where pods have been seated, and how many of them it has.
+    used: HashMap<HostIndex, (Use, usize)>,
     spent: Spent,
     retrying: bool,
     /// What the pods without a seat have run into.
@@ -237,11 +237,12 @@ impl<'a> Seating<'a> {
 
     fn seat(&mut self, crew: usize, index: HostIndex) -> bool {
         let (host, applicant) = (&self.scheduler.hosts[index], &self.crews[crew].applicant);
-        let used = self.used.entry(index).or_insert_with(|| applicant.used(host).into_owned());
-        if let Some(obstacle) = applicant.obstacle_within(host, used, Some(&self.spent)) {
+        let (used, mates) = self.used.entry(index).or_insert_with(|| (applicant.used(host).into_owned(), 0));
+        if let Some(obstacle) = applicant.obstacle_within(host, used, *mates, Some(&self.spent)) {
             self.obstacles.count(&obstacle);
             return false;
         }
+        *mates += 1;
         used.amount += &applicant.shape.requests;
         used.ports.extend(&applicant.shape.constraints.ports);
         applicant.caps_at(host).for_each(|cap| *self.spent.entry(cap).or_default() += &applicant.shape.requests);
@@ -255,7 +256,8 @@ impl<'a> Seating<'a> {
     fn unseat_from(&mut self, keep: usize) {
         for (crew, host) in self.seats.split_off(keep).into_iter().rev() {
             let applicant @ Applicant { shape, .. } = &self.crews[crew].applicant;
-            if let Some(Use { amount, ports, .. }) = self.used.get_mut(&host) {
+            if let Some((Use { amount, ports, .. }, mates)) = self.used.get_mut(&host) {
+                *mates -= 1;
                 *amount -= &shape.requests;
                 ports.truncate(ports.len() - shape.constraints.ports.len());
             }

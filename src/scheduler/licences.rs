@@ -14,6 +14,13 @@ use crate::model::{
 /// The projects that have jobs waiting for each licence that has shares.
 pub struct Contest(BTreeMap<Resource, BTreeSet<ProjectName>>);
 
+impl Contest {
+    /// `None` unless several projects wait for the licence.
+    pub fn rivals(&self, licence: &Resource) -> Option<&BTreeSet<ProjectName>> {
+        self.0.get(licence).filter(|waiting| waiting.len() > 1)
+    }
+}
+
 impl Scheduler {
     pub(super) fn check_licences(&self, demand: &Demand) -> Result<(), Wait> {
         demand.licences.iter().try_for_each(|(licence, asked)| match self.policy.licences.get(&licence) {
@@ -38,7 +45,7 @@ impl Scheduler {
     /// Whether its project has its part of a licence already, while another that has not is waiting.
     pub(super) fn must_yield(&self, demand: &Demand, contest: &Contest) -> bool {
         demand.licences.iter().any(|(licence, _)| {
-            let Some(waiting) = contest.0.get(&licence).filter(|waiting| waiting.len() > 1) else { return false };
+            let Some(waiting) = contest.rivals(&licence) else { return false };
             let is_owed =
                 |report: &TokenReport| report.entitled.is_some_and(|entitled| (report.held as f64) < entitled);
             let reports = self.token_reports(&licence, contest);

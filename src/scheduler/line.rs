@@ -141,6 +141,10 @@ impl Line {
         }
     }
 
+    pub fn is_contested(&self, kind: &Kind) -> bool {
+        kind.demand.licences.iter().any(|(licence, _)| self.ranking.contest.rivals(&licence).is_some())
+    }
+
     /// Takes in that a contender was placed, and lines up the next of its bucket.
     pub fn note_start(&mut self, scheduler: &Scheduler, placed: &Contender) {
         let queue = &placed.kind.demand.queue;

@@ -1,6 +1,9 @@
 //! The room that is held for waiting requests. Each pass over them starts with none.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::{BTreeSet, HashMap},
+    time::Duration,
+};
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -9,8 +12,9 @@ use super::{
     backlog::Kind,
     book::{Hold, Use},
     bookings::Place,
-    hosts::HostIndex,
+    hosts::{HostEntry, HostIndex},
     refusal::Blocker,
+    view::View,
 };
 use crate::model::{
     names::{HostName, QueueName},
@@ -21,13 +25,25 @@ use crate::model::{
 
 #[derive(Clone, Default)]
 pub struct Plan {
+    /// One for each run, oldest first.
+    pub claims: Vec<Claim>,
     /// In the order of their requests.
     pub reservations: Vec<Reservation>,
     /// Those of the pass before.
     pub former: Vec<Reservation>,
     /// The searches that have come to nothing. Each is costly, so a queue gets only so many.
     pub failures: HashMap<(QueueName, Search), u32>,
+    /// When held room would be free again.
+    pub ends: BTreeSet<Time>,
     places: IndexSet<Place>,
+}
+
+/// Room that is being freed for one run of a request.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claim {
+    pub request: RequestId,
+    /// One for each pod.
+    pub hosts: Vec<HostName>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +79,10 @@ impl Plan {
         !self.places.is_empty()
     }
 
+    pub fn former_of(&self, request: RequestId) -> Option<&Reservation> {
+        self.former.iter().find(|former| former.request == request)
+    }
+
     pub fn may_search(&self, queue: &QueueName, search: Search) -> bool {
         self.failures.get(&(queue.clone(), search)).is_none_or(|failures| *failures < 16)
     }
@@ -77,8 +97,13 @@ impl Scheduler {
         &self.plan.reservations
     }
 
-    pub(super) fn drop_holds(&mut self) {
-        let Plan { reservations, mut former, places, .. } = std::mem::take(&mut self.plan);
+    pub fn claims(&self) -> &[Claim] {
+        &self.plan.claims
+    }
+
+    /// Returns the claims that there were.
+    pub(super) fn drop_holds(&mut self) -> Vec<Claim> {
+        let Plan { claims, reservations, mut former, places, .. } = std::mem::take(&mut self.plan);
         places.iter().for_each(|place| self.change_book(place, |book| book.holds.clear()));
         // A pass that began again may not have come to all of them.
         former.retain(|old| {
@@ -86,6 +111,7 @@ impl Scheduler {
         });
         former.truncate(reservations.len() + 64);
         self.plan.former = [reservations, former].concat();
+        claims
     }
 
     /// What a demand would take in each book, on those hosts.
@@ -105,5 +131,19 @@ impl Scheduler {
             self.change_book(&place, |book| book.holds.push(Hold { start, end, held, reservation }));
             self.plan.places.insert(place);
         }
+        self.plan.ends.insert(end);
+    }
+
+    pub(super) fn names_of(&self, hosts: &[HostIndex]) -> Vec<HostName> {
+        hosts.iter().map(|host| self.hosts[*host].spec.name.clone()).collect()
+    }
+
+    /// The seats that a demand had in the pass before, if they will still do. Others have been planned around them.
+    pub(super) fn seat_again(&self, kind: &Kind, view: View, former: &[HostName]) -> Option<Vec<HostIndex>> {
+        let queue = self.queue(&kind.demand.queue).filter(|_| !former.is_empty())?;
+        let mut seats = HashMap::new();
+        former.iter().for_each(|host| *seats.entry(host).or_insert(0) += 1);
+        let only = |host: &HostEntry, mates| seats.get(&host.spec.name).is_some_and(|seats| mates < *seats);
+        self.seat(queue, kind, View { only: Some(&only), ..view }).ok()
     }
 }

@@ -7,7 +7,7 @@ use super::{
     backlog::Kind,
     hosts::HostIndex,
     line::{Contender, Tier},
-    plan::Search,
+    plan::{Claim, Search},
     refusal::Blocker,
     victims::{Victim, cost},
     view::When,
@@ -32,17 +32,24 @@ impl Scheduler {
     }
 
     /// Those for whom room is being freed go before all others, or the evictions could be for nothing.
-    pub(super) fn renew_claims(&mut self, decisions: &mut Vec<Decision>) {
+    /// Each keeps to its `former` hosts while those will do, and so leaves the others theirs.
+    pub(super) fn renew_claims(&mut self, mut former: Vec<Claim>, decisions: &mut Vec<Decision>) {
         for (request, claims) in self.backlog.claims() {
-            let mut held = 0;
+            let (mut own, mut held) = (former.extract_if(.., |claim| claim.request == request), 0);
             for _ in 0..claims.min(self.backlog.runs_of(request)) {
                 let Some(kind) = self.backlog.kind(request).cloned() else { break };
-                match self.choose_hosts(&kind).map_err(|refusal| refusal.blocker()) {
-                    Ok(hosts) => decisions.extend(self.place(request, &hosts)),
-                    Err(Some(blocker)) if blocker != Blocker::Window && self.claim(request, &kind, &[], decisions) => {
-                        held += 1
-                    }
-                    Err(_) => break,
+                let now = self.choose_hosts(&kind);
+                if now.as_ref().is_err_and(|refusal| refusal.blocker().is_none_or(|by| by == Blocker::Window)) {
+                    break;
+                }
+                let former = own.next().map(|claim| claim.hosts).unwrap_or_default();
+                let again = |when| self.seat_again(&kind, self.view(&kind.demand, when), &former);
+                let soon = again(When::At(Time::SOON));
+                if let Some(hosts) = if soon.is_some() { again(When::Now) } else { now.ok() } {
+                    decisions.extend(self.place(request, &hosts));
+                } else if let Some(hosts) = soon.or_else(|| self.seat_soon(&kind)) {
+                    self.hold_claim(request, &kind, &hosts);
+                    held += 1;
                 }
             }
             self.backlog.set_claims(request, held);
@@ -60,7 +67,9 @@ impl Scheduler {
         if victims.is_empty() {
             return;
         }
-        let mut left = MOST_CLAIMS.saturating_sub(self.backlog.claims().iter().map(|(_, claims)| claims).sum());
+        let mut left = MOST_CLAIMS.saturating_sub(self.plan.claims.len() as u32);
+        let guarantor = |scheduler: &Self| scheduler.guarantors(kind).next().map(|queue| queue.name.clone());
+        let first_guarantor = guarantor(self);
         let others = self.backlog.requests_in(*bucket).filter(|request| *request != rank.request);
         for request in Vec::from_iter([rank.request].into_iter().chain(others).take(MOST_CLAIMS as usize)) {
             for claims in (self.backlog.claims_of(request)..self.backlog.runs_of(request)).take(left as usize) {
@@ -69,6 +78,10 @@ impl Scheduler {
                 }
                 self.backlog.set_claims(request, claims + 1);
                 left -= 1;
+                // The grounds against the victims hold only as far as the guarantee reaches.
+                if guarantor(self) != first_guarantor {
+                    return;
+                }
             }
         }
     }
@@ -93,8 +106,13 @@ impl Scheduler {
             });
             self.backlog.stir();
         }
-        self.hold(self.needs(kind, &hosts), [Time::SOON, kind.demand.run_time.end_from(self.now)], None);
+        self.hold_claim(request, kind, &hosts);
         true
+    }
+
+    fn hold_claim(&mut self, request: RequestId, kind: &Kind, hosts: &[HostIndex]) {
+        self.hold(self.needs(kind, hosts), [Time::SOON, kind.demand.run_time.end_from(self.now)], None);
+        self.plan.claims.push(Claim { request, hosts: self.names_of(hosts) });
     }
 
     /// The least costly victims whose going lets the demand start, and its hosts then. `victims` are cheapest first.
@@ -130,7 +148,7 @@ impl Scheduler {
         let needed = if fits { self.spare(kind, &taken) } else { taken };
         let hosts = fits.then(|| self.seat_soon(kind)).flatten();
         self.suppose_gone(&needed, false);
-        Some((needed, hosts?))
+        hosts.filter(|_| self.have_all_borrowed(kind, &needed)).map(|hosts| (needed, hosts))
     }
 
     /// Those of the victims that cannot be spared.

@@ -40,7 +40,8 @@ impl Scheduler {
         let loads = [true, false].into_iter().filter(|heeds| *heeds || blocker != Blocker::Load);
         let mut found = loads.filter_map(|heeds_load| {
             let undated = || self.find_undated(request, queue, kind, heeds_load).filter(|_| blocker != Blocker::Window);
-            self.find_dated(queue, kind, heeds_load).or_else(undated)
+            let dated = self.find_dated(request, queue, kind, heeds_load);
+            dated.map(|(start, hosts)| (Due::At(start), hosts)).or_else(undated)
         });
         let Some((due, mut hosts)) = found.next() else { return self.plan.note_failure(name, Search::Reservation) };
 
@@ -57,34 +58,42 @@ impl Scheduler {
             }
         };
         self.hold(needs, span, Some(self.plan.reservations.len()));
-        let hosts = hosts.iter().map(|host| self.hosts[*host].spec.name.clone()).collect();
+        let hosts = self.names_of(&hosts);
         self.plan.reservations.push(Reservation { request, queue: name.clone(), blocker, hosts, due, until: span[1] });
     }
 
+    /// The hosts that were reserved for a request that can now start, if other reservations count on that.
+    pub(super) fn as_planned(&self, request: RequestId, kind: &Kind) -> Option<Vec<HostIndex>> {
+        let former = self.plan.former_of(request).filter(|_| self.plan.former.len() > 1)?;
+        self.seat_again(kind, self.view(&kind.demand, When::Now), &former.hosts)
+    }
+
     /// The earliest time at which the demand fits, by the ends that are known.
-    fn find_dated(&self, queue: &Queue, kind: &Kind, heeds_load: bool) -> Option<(Due, Vec<HostIndex>)> {
+    fn find_dated(&self, request: RequestId, queue: &Queue, kind: &Kind, heeds_load: bool) -> Option<Start> {
+        let view_at = |start| {
+            let view = self.view(&kind.demand, When::At(start));
+            View { heeds_load: view.heeds_load && heeds_load, ..view }
+        };
         let attempt = |earliest: &Time| {
             let start = self.next_start(queue, &kind.demand, *earliest)?;
-            let view = self.view(&kind.demand, When::At(start));
-            let view = View { heeds_load: view.heeds_load && heeds_load, ..view };
-            Some((Due::At(start), self.seat(queue, kind, view).ok()?))
+            Some((start, self.seat(queue, kind, view_at(start)).ok()?))
         };
-        // Most requests fit after the first few ends, and the others should not cost a try for each.
-        let (mut times, mut stride) = (successors(Some(self.now), |time| self.next_release(*time)), 1);
-        loop {
-            let mut stretch: Vec<_> = times.by_ref().take(stride).collect();
-            if let Some(found) = attempt(&stretch.pop()?) {
-                let earlier = stretch.get(stretch.partition_point(|time| attempt(time).is_none()));
-                return earlier.and_then(attempt).or(Some(found));
-            }
-            stride *= 2;
-        }
+        // The former plan is given up only for an earlier one: the search may miss a gap between other reservations.
+        let kept = self.plan.former_of(request).and_then(|former| {
+            let Due::At(start) = former.due else { return None };
+            let start = self.next_start(queue, &kind.demand, start.max(self.now))?;
+            Some((start, self.seat_again(kind, view_at(start), &former.hosts)?))
+        });
+        let times = successors(Some(self.now), |time| self.next_release(*time));
+        let found =
+            first_success(times.take_while(|time| kept.as_ref().is_none_or(|(start, _)| time < start)), attempt);
+        kept.into_iter().chain(found).min_by_key(|(start, _)| *start)
     }
 
     fn next_release(&self, after: Time) -> Option<Time> {
         let of_pods = self.books.first_ending_after(after);
-        let of_holds = self.plan.reservations.iter().map(|reservation| reservation.until);
-        of_holds.chain(of_pods).filter(|time| (after < *time) && *time < Time::NEVER).min()
+        let of_holds = self.plan.ends.iter().copied().find(|end| after < *end && *end < Time::NEVER);
+        of_holds.into_iter().chain(of_pods).min()
     }
 
     /// Hosts to wait for. Moving to others would give away what has been gathered, so it is seldom done.
@@ -98,11 +107,11 @@ impl Scheduler {
         let among = |wanted: &dyn Fn(&HostEntry) -> bool, since, patience| {
             let is_spoken_for = |host: &HostEntry| host.pods.book.holds.iter().any(|hold| hold.start == Time::SOON);
             let view = self.view(&kind.demand, When::Drained);
-            let only = |host: &HostEntry| wanted(host) && !is_spoken_for(host);
+            let only = |host: &HostEntry, _| wanted(host) && !is_spoken_for(host);
             let view = View { heeds_load: view.heeds_load && heeds_load, only: Some(&only), ..view };
             Some((Due::Unknown { since, patience }, self.seat(queue, kind, view).ok()?))
         };
-        let former = self.plan.former.iter().find(|former| former.request == request && !former.hosts.is_empty());
+        let former = self.plan.former_of(request).filter(|former| !former.hosts.is_empty());
         let Some(Reservation { hosts, due: Due::Unknown { since, patience }, .. }) = former else {
             return among(&|_| true, self.now, FIRST_PATIENCE);
         };
@@ -144,6 +153,22 @@ impl Scheduler {
             Place::Host(host) => Some(self.host(host)?.allocatable.get(resource)),
             Place::Cap(cap) => self.maximum(cap).get(resource).copied(),
         }
+    }
+}
+
+/// A time, and a host for each pod.
+type Start = (Time, Vec<HostIndex>);
+
+/// Most requests fit after the first few ends, and the others should not cost a try for each.
+fn first_success(mut times: impl Iterator<Item = Time>, attempt: impl Fn(&Time) -> Option<Start>) -> Option<Start> {
+    let mut stride = 1;
+    loop {
+        let mut stretch: Vec<_> = times.by_ref().take(stride).collect();
+        if let Some(found) = attempt(&stretch.pop()?) {
+            let earlier = stretch.get(stretch.partition_point(|time| attempt(time).is_none()));
+            return earlier.and_then(attempt).or(Some(found));
+        }
+        stride *= 2;
     }
 }
 

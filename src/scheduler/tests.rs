@@ -1,15 +1,24 @@
 //! Policy, tested through the scheduler's public methods alone.
 
 mod arrays;
+mod backfill;
+mod capacity;
 mod checker;
 mod exclusive;
+mod fair_share;
 mod gangs;
 mod hosts;
+mod licences;
 mod limits;
 mod load;
 mod masters;
 mod order;
 mod pod_rules;
+mod policy_limits;
+mod preemption;
+mod priority;
+mod properties;
 mod random;
 pub(super) mod site;
 mod suspension;
+mod windows;

@@ -47,6 +47,7 @@ struct Harm {
 }
 
 /// How much more may be taken from each queue and each disruption budget, as victims are added.
+#[derive(Clone)]
 pub struct Allowance {
     preemptor: QueueName,
     used: HashMap<QueueName, Resources>,
@@ -150,11 +151,26 @@ impl Scheduler {
             && (victim.ground == Ground::Overtime || self.has_borrowed(allowance, &victim.queue));
         if permitted {
             allowance.evictions.extend(evictions);
-            for level in self.queues.lineage(&victim.queue) {
-                allowance.used.entry(level.name.clone()).and_modify(|used| *used -= &victim.requests);
-            }
+            self.count_out(allowance, victim);
         }
         permitted
+    }
+
+    /// Whether none of the victims would be within its queue's capacity once all have gone. It could reclaim its room.
+    pub(super) fn have_all_borrowed(&self, kind: &Kind, victims: &[&Victim]) -> bool {
+        let mut allowance = self.allowance(kind);
+        victims.iter().for_each(|victim| self.count_out(&mut allowance, victim));
+        victims.iter().filter(|victim| victim.ground != Ground::Overtime).all(|victim| {
+            let mut if_it_stayed = allowance.clone();
+            if_it_stayed.used.values_mut().for_each(|used| *used += &victim.requests);
+            self.has_borrowed(&if_it_stayed, &victim.queue)
+        })
+    }
+
+    fn count_out(&self, allowance: &mut Allowance, victim: &Victim) {
+        for level in self.queues.lineage(&victim.queue) {
+            allowance.used.entry(level.name.clone()).and_modify(|used| *used -= &victim.requests);
+        }
     }
 
     /// The budgets' own figures lag behind.

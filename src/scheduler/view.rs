@@ -15,8 +15,11 @@ pub struct View<'a> {
     pub heeds_claims: bool,
     /// How many of the cycle's reservations go before it.
     pub reservations: usize,
-    pub only: Option<&'a dyn Fn(&HostEntry) -> bool>,
+    pub only: Option<HostFilter<'a>>,
 }
+
+/// Whether a host may take a pod, beside so many of its mates.
+type HostFilter<'a> = &'a dyn Fn(&HostEntry, usize) -> bool;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum When {

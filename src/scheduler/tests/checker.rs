@@ -1,65 +1,69 @@
 //! A second opinion on the scheduler's decisions. It keeps its own books, naively, and shares no logic with it.
 
+mod holds;
+mod order;
+mod rules;
 mod seating;
+mod victims;
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::{rules::is_by_host, seating::Seating};
+use crate::{
+    model::{
+        host::{Host, HostGroup},
+        names::{HostName, Namespace, QueueName},
+        policy::Policy,
+        queue::Queue,
+        reason::Reason,
+        selector::Labels,
+        task::{Activity, Demand, Occupant, Request, RequestId, RunId, TaskId},
+        tenure::{Budget, Tenure},
+        time::Time,
+        wait::Wait,
+    },
+    scheduler::Decision,
 };
 
-use self::seating::Seating;
-use crate::model::{
-    host::Host,
-    names::{HostName, Namespace, QueueName},
-    queue::Queue,
-    reason::Reason,
-    resources::{Amount, Resource},
-    selector::Labels,
-    task::{Activity, Demand, Occupant, Request, RequestId, TaskId},
-    wait::Wait,
-};
-
-const RESOURCES: [Resource; 2] = [Resource::Cpu, Resource::Memory];
-const CLUSTER_AM_PERCENT: Amount = 50;
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Checker {
+    pub now: Time,
     pub hosts: BTreeMap<HostName, Host>,
+    pub group: Option<HostGroup>,
     pub queues: BTreeMap<QueueName, Queue>,
+    pub policy: Policy,
+    pub budget: Option<Budget>,
     pub namespaces: BTreeMap<Namespace, Labels>,
     pub waiting: BTreeMap<RequestId, (Request, Option<Wait>)>,
     pub running: BTreeMap<TaskId, Occupant>,
+    /// The requests whose last reason was that room is being freed for them.
+    claimants: BTreeSet<RequestId>,
     ever_placed: BTreeSet<TaskId>,
 }
 
 impl Checker {
-    /// Checks a placement against the state just before it, and books it.
-    pub fn placed(&mut self, id: RequestId, seats: &[(TaskId, HostName)]) {
-        let (mut request, _) = self.waiting.remove(&id).expect("only a waiting request may be placed");
-        let (demand, (tasks, hosts)): (_, (Vec<_>, Vec<_>)) = (&request.demand, seats.iter().cloned().unzip());
-        assert_eq!(tasks, request.tasks, "a run is placed whole, and elements in their order");
-        assert!(tasks.iter().all(|task| self.ever_placed.insert(*task)), "{tasks:?} ran before");
-        assert_eq!(self.queue_reasons(demand), [], "{request:?} had to wait");
-        assert!(Seating::now(self, demand).allows(&hosts), "{request:?} does not fit {hosts:?}");
-        for (other, _) in self.waiting.values().filter(|(other, _)| self.rank(other) > self.rank(&request)) {
-            let could_start =
-                self.queue_reasons(&other.demand).is_empty() && Seating::now(self, &other.demand).is_possible();
-            assert!(!could_start, "{request:?} went ahead of {other:?}");
+    /// Checks each decision against the state just before it, and books it.
+    pub fn follow(&mut self, decisions: &[Decision]) {
+        let preemptor = |decision: &Decision| match decision {
+            Decision::Preempt { request, .. } => Some(*request),
+            _ => None,
+        };
+        for batch in decisions.chunk_by(|one, next| preemptor(one).is_some() && preemptor(one) == preemptor(next)) {
+            match &batch[0] {
+                Decision::Place { request, hosts } => self.placed(*request, hosts),
+                Decision::Wait { request, wait } => self.told(*request, wait.clone()),
+                Decision::Preempt { request, .. } => self.preempted(*request, batch),
+                Decision::Suspend { run, .. } => {
+                    assert!(self.is_outside_run_window(*run), "{run:?} was suspended");
+                    self.set_activity(*run, Activity::SuspendedByWindow);
+                }
+                Decision::Resume { run } => {
+                    assert!(!self.is_outside_run_window(*run), "{run:?} was resumed");
+                    self.set_activity(*run, Activity::Other);
+                }
+                taint @ Decision::Taint { .. } => panic!("{taint:?}, though no host has thresholds"),
+            }
         }
-
-        for (at, ((task, host), shape)) in seats.iter().cloned().zip(demand.shapes().cloned()).enumerate() {
-            let charge = Some(demand.charge(at));
-            self.running
-                .insert(task, Occupant { host, shape, charge, activity: Activity::Other, tenure: Default::default() });
-        }
-        if let Some(next) = request.then.pop_first() {
-            request.tasks.iter_mut().for_each(|task| task.run.element = next);
-            self.waiting.insert(id, (request, None));
-        }
-    }
-
-    pub fn told(&mut self, id: RequestId, wait: Wait) {
-        self.waiting.get_mut(&id).expect("only a waiting request has a reason").1 = Some(wait);
     }
 
     /// After a cycle, every request that is left has a reason, and it is true.
@@ -70,66 +74,95 @@ impl Checker {
         }
     }
 
+    pub fn check_suspensions(&self) {
+        for run in self.running.keys().map(|task| task.run) {
+            let activities = || self.staying(run).map(|pod| pod.activity);
+            if self.is_outside_run_window(run) {
+                assert!(activities().any(|activity| activity.running_since().is_none()), "{run:?} runs on");
+            } else {
+                assert!(activities().all(|activity| activity != Activity::SuspendedByWindow), "{run:?} sleeps on");
+            }
+        }
+    }
+
+    fn placed(&mut self, id: RequestId, seats: &[(TaskId, HostName)]) {
+        let mut request = self.waiting.get(&id).expect("only a waiting request may be placed").0.clone();
+        let (demand, (tasks, hosts)): (_, (Vec<_>, Vec<_>)) = (&request.demand, seats.iter().cloned().unzip());
+        assert_eq!(tasks, request.tasks, "a run is placed whole, and elements in their order");
+        assert!(tasks.iter().all(|task| self.ever_placed.insert(*task)), "{tasks:?} ran before");
+        assert_eq!(self.bars(demand), [], "{request:?} had to wait");
+        assert!(Seating::now(self, demand).allows(&hosts), "{request:?} does not fit {hosts:?}");
+        // A claim goes first, and counts against its queue's capacity in ways that the decisions do not show.
+        if !self.has_claimants() {
+            for (other, wait) in self.waiting.values().filter(|(other, _)| self.precedes(other, &request)) {
+                let is_kept_waiting = *wait == Some(Wait::Reserved) || !self.can_start(&other.demand);
+                assert!(is_kept_waiting, "{request:?} went ahead of {other:?}");
+            }
+        }
+
+        self.waiting.remove(&id);
+        let tenure = Tenure { since: Some(self.now), run_time: demand.run_time, ..Tenure::default() };
+        for (at, ((task, host), shape)) in seats.iter().cloned().zip(demand.shapes().cloned()).enumerate() {
+            let charge = Some(demand.charge(at));
+            self.running.insert(task, Occupant { host, shape, charge, activity: Activity::Other, tenure });
+        }
+        if let Some(next) = request.then.pop_first() {
+            request.tasks.iter_mut().for_each(|task| task.run.element = next);
+            self.waiting.insert(id, (request, None));
+        }
+    }
+
+    fn told(&mut self, id: RequestId, wait: Wait) {
+        let (request, _) = self.waiting.get(&id).expect("only a waiting request has a reason");
+        if wait == Wait::Reserved {
+            assert!(self.might_start(&request.demand) && self.may_be_held_back(request), "{request:?} was told {wait}");
+        }
+        if wait == Wait::Preempting {
+            self.claimants.insert(id);
+        } else {
+            self.claimants.remove(&id);
+        }
+        self.waiting.entry(id).and_modify(|(_, told)| *told = Some(wait));
+    }
+
     fn is_true(&self, wait: &Wait, demand: &Demand) -> bool {
         let (now, empty) = (Seating::now(self, demand), Seating::on_empty_hosts(self, demand));
         let fits_its_kind = match wait {
+            // `check_holds` judges these.
+            Wait::Reserved | Wait::Preempting => return true,
             Wait::NoPodToJoin => return now.has_none_to_join(),
             Wait::NoHostFits { .. } | Wait::NoHosts(_) => return empty.suits_some_pod_nowhere(),
             Wait::GangTooLarge { .. } => return !empty.is_possible(),
             Wait::HostsShared => demand.exclusive,
             Wait::PodRule(rule) => now.is_subject_to(*rule),
+            Wait::HostWindow => self.hosts.values().any(|host| self.is_shut(host, demand)),
+            Wait::HostLimit(name) => self.limits_on(demand).any(|(known, limit)| known == name && is_by_host(limit)),
             _ if wait.reason() == Reason::HostsFull => true,
-            _ => return self.queue_reasons(demand).contains(&wait.reason()),
+            _ => return self.bars(demand).contains(wait),
         };
         fits_its_kind && empty.is_possible() && !now.is_possible()
     }
 
-    fn rank(&self, request: &Request) -> impl Ord {
-        let queue = self.queues.get(&request.demand.queue).map(|queue| queue.priority);
-        (request.urgent, queue, request.priority, Reverse(request.arrival))
+    fn can_start(&self, demand: &Demand) -> bool {
+        self.bars(demand).is_empty() && Seating::now(self, demand).is_possible()
     }
 
-    fn queue_reasons(&self, demand: &Demand) -> Vec<Reason> {
-        let Some(queue) = self.queues.get(&demand.queue) else { return vec![Reason::QueueNotFound] };
-        let in_queue = |pod: &Occupant| pod.charge.as_ref().is_some_and(|charge| charge.queue == queue.name);
-        let is_master = |pod: &Occupant| pod.charge.as_ref().is_some_and(|charge| charge.master);
-        let over_cap = |counts: &dyn Fn(&Occupant) -> bool, cap: &dyn Fn(&Resource) -> Amount| {
-            let over = |resource: &Resource| {
-                let asked = demand.shape.requests.get(resource);
-                asked > 0 && self.sum(resource, counts) + asked > cap(resource)
-            };
-            demand.is_master() && self.running.values().any(counts) && RESOURCES.iter().any(over)
-        };
-        let queue_cap = |resource: &Resource| {
-            self.room(resource).min(*queue.max_capacity.get(resource).unwrap_or(&Amount::MAX))
-                * Amount::from(queue.max_am_percent)
-                / 100
-        };
-        let over_capacity = |(resource, max): (&Resource, &Amount)| {
-            let asked: Amount = demand.shapes().map(|shape| shape.requests.get(resource)).sum();
-            asked > 0 && self.sum(resource, &in_queue) + asked > *max
-        };
-        let truths = [
-            (Reason::QueueInactive, !queue.active),
-            (Reason::QueueLimit, queue.max_capacity.iter().any(over_capacity)),
-            (
-                Reason::AMLimit,
-                over_cap(&|pod| is_master(pod) && in_queue(pod), &queue_cap)
-                    || over_cap(&is_master, &|resource| self.room(resource) * CLUSTER_AM_PERCENT / 100),
-            ),
-        ];
-        truths.into_iter().filter(|(_, holds)| *holds).map(|(reason, _)| reason).collect()
+    /// The scheduler need not find these seats, but may.
+    fn might_start(&self, demand: &Demand) -> bool {
+        self.bars(demand).is_empty() && Seating::now(self, demand).is_possible_in_some_order()
     }
 
-    fn room(&self, resource: &Resource) -> Amount {
-        let left = |host: &Host| {
-            host.allocatable.get(resource) - self.sum(resource, &|pod| pod.host == host.name && pod.charge.is_none())
-        };
-        self.hosts.values().filter(|host| is_open(host)).map(|host| left(host).max(0)).sum()
+    fn has_claimants(&self) -> bool {
+        self.claimants.iter().any(|id| self.waiting.contains_key(id))
     }
 
-    fn sum(&self, resource: &Resource, counts: &dyn Fn(&Occupant) -> bool) -> Amount {
-        self.running.values().filter(|pod| counts(pod)).map(|pod| pod.shape.requests.get(resource)).sum()
+    fn staying(&self, run: RunId) -> impl Iterator<Item = &Occupant> {
+        self.running.range(run.tasks()).map(|(_, pod)| pod).filter(|pod| pod.activity != Activity::Leaving)
+    }
+
+    fn set_activity(&mut self, run: RunId, activity: Activity) {
+        let pods = self.running.range_mut(run.tasks()).filter(|(_, pod)| pod.activity != Activity::Leaving);
+        pods.for_each(|(_, pod)| pod.activity = activity);
     }
 }
 

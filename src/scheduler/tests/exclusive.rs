@@ -37,7 +37,7 @@ fn a_task_that_comes_later_may_join_its_own_run_and_no_other() {
     site.cycle();
     let [stranger, mate] = [task_id(9).run, first.run].map(|run| TaskId { run, part: Part::Rank(1) });
     for id in [stranger, mate] {
-        site.scheduler.submit(RequestId::Task(id), Request { tasks: vec![id], ..exclusive(task("q", "cpu=1")) });
+        site.scheduler.submit(RequestId::Task(id), Request { tasks: vec![id], ..exclusive(worker("q", "cpu=1")) });
     }
     assert_eq!(site.cycle(), [mate]);
 }

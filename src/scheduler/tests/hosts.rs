@@ -180,3 +180,19 @@ fn the_pods_of_a_host_that_is_gone_can_still_be_listed() {
     site.finish(pod);
     assert_eq!(site.scheduler.occupants_on(&"a".into()).count(), 0);
 }
+
+#[test]
+fn a_host_with_the_image_is_preferred_and_then_a_queue_packs_or_spreads() {
+    for (packs, prefers_cached_images, chosen) in
+        [(false, false, "a"), (true, false, "c"), (false, true, "b"), (true, true, "b")]
+    {
+        let hosts = ["a", "b", "c"].map(|name| host(name, "cpu=8"));
+        let mut site = Site::new(hosts, [Queue { packs, prefers_cached_images, ..queue("q") }]);
+        site.add_others_pod("b", "cpu=1");
+        site.add_others_pod("c", "cpu=2");
+        site.scheduler.set_images(&"b".into(), ["tool".into()].into());
+        let mut request = task("q", "cpu=1");
+        request.demand.images = vec!["tool".into()];
+        assert_eq!(site.try_to_start(request).unwrap(), chosen);
+    }
+}

@@ -84,3 +84,15 @@ fn twenty_applications_on_twelve_cpus_all_finish() {
         masters.into_iter().chain(workers).for_each(|task| site.finish(task));
     }
 }
+
+#[test]
+fn each_users_masters_have_a_cap_of_their_own() {
+    let mut site = Site::new([host("a", "cpu=20")], [Queue { max_user_am_percent: Some(10), ..capped("q", "", 50) }]);
+    let [anns, _] = ["ann", "bob"].map(|user| site.submit(array(by(user, master("q", "cpu=1", None)), 9)));
+    assert_eq!(site.cycle().len(), 4);
+    assert_eq!(
+        site.waits[&anns],
+        Wait::UserMastersCapped { queue: "q".into(), user: "ann".into(), resource: Resource::Cpu }
+    );
+    assert_eq!(site.explain(anns).detail.limits[0].limit, "AM cap of ann in queue q (10%)");
+}

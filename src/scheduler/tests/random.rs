@@ -1,20 +1,27 @@
 //! Random histories, judged by the checker.
 
+mod settings;
+
+use std::time::Duration;
+
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 
+use self::settings::*;
 use super::{checker::Checker, site::*};
 use crate::{
     model::{
         affinity::{PodRules, PodSet, PodTerm, Spread},
         constraints::{Constraints, HostPort, Protocol, Toleration},
-        host::{Effect, Host, Taint},
+        host::{Effect, Host, HostGroup, Taint},
         names::{HostName, Namespace, QueueName},
+        policy::Policy,
         queue::Queue,
         selector::{Labels, Selector},
-        task::{Activity, Arrival, JobId, Occupant, Request, Span},
+        task::{Activity, Arrival, Demand, JobId, Occupant, Request, Role, Span},
+        tenure::{Budget, Eviction},
         time::Time,
     },
-    scheduler::{Decision, Scheduler},
+    scheduler::Scheduler,
 };
 
 #[derive(Clone, Debug)]
@@ -23,10 +30,15 @@ enum Event {
     RemoveHost(HostName),
     SetQueue(Queue),
     RemoveQueue(QueueName),
+    SetGroup(HostGroup),
+    SetPolicy(Policy),
+    SetBudget(Budget),
     SetNamespace(Namespace, Labels),
     Submit(Request),
     Withdraw(Index),
     OthersPod(Occupant),
+    /// The driver reports a run's pods as running.
+    Report(Index, Eviction),
     Delete(Index),
     Finish(Index),
     Cycle,
@@ -72,19 +84,6 @@ fn any_host() -> impl Strategy<Value = Host> {
             ..zoned(name, zone, &size)
         }
     })
-}
-
-fn any_queue() -> impl Strategy<Value = Queue> {
-    (queue_name(), 0..3, rarely(), prop::option::of(size(20)), 0..=100u8).prop_map(
-        |(name, priority, inactive, capacity, max_am_percent)| Queue {
-            priority,
-            active: !inactive,
-            max_capacity: stated(&capacity.unwrap_or_default()),
-            max_am_percent,
-            reservations: 0,
-            ..queue(name)
-        },
-    )
 }
 
 fn any_term() -> impl Strategy<Value = PodTerm> {
@@ -137,9 +136,11 @@ fn any_request() -> BoxedStrategy<Request> {
         1 => mixed,
     ];
     let elements = prop_oneof![4 => Just(1), 1 => 2..6u32];
-    (pods, elements, 0..3, rarely(), rarely())
-        .prop_map(|(mut request, elements, priority, exclusive, urgent)| {
-            request.demand.exclusive = exclusive;
+    (pods, elements, 0..3, [rarely(), rarely(), rarely()], any_payer(), any_run_time(), -4..=2i32)
+        .prop_map(|(request, elements, priority, [exclusive, urgent, is_worker], payer, run_time, tokens)| {
+            let mut request = licensed(request, &format!("sim={}", tokens.max(0)));
+            let role = if is_worker { Role::Worker } else { request.demand.role };
+            request.demand = Demand { exclusive, payer, run_time, role, ..request.demand };
             Request { priority, urgent, ..array(request, elements) }
         })
         .boxed()
@@ -153,11 +154,15 @@ fn any_event() -> impl Strategy<Value = Event> {
         4 => any_queue().prop_map(Event::SetQueue),
         1 => queue_name().prop_map(|name| Event::RemoveQueue(name.into())),
         1 => (namespace(), one_of(&["team=a", "team=b"])).prop_map(set_namespace),
-        18 => any_request().prop_map(Event::Submit),
+        1 => any_group().prop_map(Event::SetGroup),
+        1 => any_policy().prop_map(Event::SetPolicy),
+        1 => any_budget().prop_map(Event::SetBudget),
+        20 => (any::<Index>(), any_eviction()).prop_map(|(pick, eviction)| Event::Report(pick, eviction)),
+        24 => any_request().prop_map(Event::Submit),
         6 => any::<Index>().prop_map(Event::Withdraw),
         3 => (host_name(), any_pod()).prop_map(|(host, pod)| Event::OthersPod(others_pod(host, pod.demand.shape))),
         3 => any::<Index>().prop_map(Event::Delete),
-        20 => any::<Index>().prop_map(Event::Finish),
+        14 => any::<Index>().prop_map(Event::Finish),
         20 => Just(Event::Cycle),
     ]
 }
@@ -165,12 +170,13 @@ fn any_event() -> impl Strategy<Value = Event> {
 /// Begins with some hosts and queues, so that little of it is spent on an empty cluster.
 fn any_history() -> impl Strategy<Value = Vec<Event>> {
     let hosts = prop::collection::vec(any_host().prop_map(Event::SetHost), 0..8);
-    let queues = prop::collection::vec(any_queue().prop_map(Event::SetQueue), 0..8);
-    (hosts, queues, prop::collection::vec(any_event(), 1..200)).prop_map(|parts| <[_; 3]>::from(parts).concat())
+    let queues = prop::collection::vec(any_queue().prop_map(Event::SetQueue), 3..10);
+    let policy = any_policy().prop_map(|policy| vec![Event::SetPolicy(policy)]);
+    (hosts, queues, policy, prop::collection::vec(any_event(), 1..200)).prop_map(|parts| <[_; 4]>::from(parts).concat())
 }
 
 fn apply(event: Event, number: u64, scheduler: &mut Scheduler, checker: &mut Checker) {
-    let now = Time(number as i64 * 1000);
+    let now = Time(0) + Duration::from_mins(number);
     match event {
         Event::SetHost(host) => {
             checker.hosts.insert(host.name.clone(), host.clone());
@@ -187,6 +193,15 @@ fn apply(event: Event, number: u64, scheduler: &mut Scheduler, checker: &mut Che
         Event::RemoveQueue(name) => {
             checker.queues.remove(&name);
             scheduler.remove_queue(&name);
+        }
+        Event::SetGroup(group) => scheduler.set_group(checker.group.insert(group).clone()),
+        Event::SetPolicy(policy) => {
+            checker.policy = policy.clone();
+            scheduler.set_policy(policy);
+        }
+        Event::SetBudget(budget) => {
+            checker.budget = Some(budget.clone());
+            scheduler.set_budget(task_id(0).run.job, Some(budget));
         }
         Event::SetNamespace(name, labels) => {
             checker.namespaces.insert(name.clone(), labels.clone());
@@ -207,6 +222,14 @@ fn apply(event: Event, number: u64, scheduler: &mut Scheduler, checker: &mut Che
             checker.waiting.remove(&id);
             scheduler.withdraw(id);
         }
+        Event::Report(pick, eviction) if !checker.running.is_empty() => {
+            let run = checker.running.keys().nth(pick.index(checker.running.len())).unwrap().run;
+            for (task, pod) in checker.running.range_mut(run.tasks()).filter(|(_, pod)| pod.activity == Activity::Other)
+            {
+                (pod.activity, pod.tenure.eviction) = (Activity::Running { since: now }, eviction);
+                scheduler.occupy(*task, pod.clone());
+            }
+        }
         Event::Delete(pick) if !checker.running.is_empty() => {
             let at = pick.index(checker.running.len());
             let (task, pod) = checker.running.iter_mut().nth(at).unwrap();
@@ -218,16 +241,13 @@ fn apply(event: Event, number: u64, scheduler: &mut Scheduler, checker: &mut Che
             checker.running.remove(&task);
             scheduler.release(task);
         }
-        Event::Withdraw(_) | Event::Delete(_) | Event::Finish(_) => {}
+        Event::Withdraw(_) | Event::Report(..) | Event::Delete(_) | Event::Finish(_) => {}
         Event::Cycle => {
-            for decision in scheduler.cycle(now) {
-                match decision {
-                    Decision::Place { request, hosts } => checker.placed(request, &hosts),
-                    Decision::Wait { request, wait } => checker.told(request, wait),
-                    other => panic!("{other:?}, though no host has thresholds"),
-                }
-            }
+            checker.now = now;
+            checker.follow(&scheduler.cycle(now));
             checker.check_reasons();
+            checker.check_holds(scheduler.claims(), scheduler.reservations());
+            checker.check_suspensions();
             assert_eq!(scheduler.cycle(now), [], "a second cycle has nothing to add");
         }
     }

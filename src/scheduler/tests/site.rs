@@ -13,22 +13,25 @@ use crate::{
         affinity::{PodRules, PodSet, PodTerm, Spread},
         constraints::Constraints,
         elements::{Element, ElementSet},
+        fair_share::Shares,
         host::{Host, HostGroup},
         load::{LoadIndex, Thresholds},
         names::HostName,
         queue::Queue,
         reason::Reason,
-        report::Explanation,
+        report::{Explanation, Start},
         resources::{Resource, Stated},
         selector::{Labels, Selector},
         task::{
             Activity, Arrival, Demand, Identity, JobId, Occupant, Part, Request, RequestId, Role, RunId, Shape, Span,
             TaskId, Uid,
         },
+        tenure::{Eviction, Tenure},
         time::Time,
+        users::{NameList, UserGroup, UserGroups},
         wait::Wait,
     },
-    scheduler::{Decision, Scheduler},
+    scheduler::{Decision, Ground, Scheduler},
 };
 
 /// Reads `cpu=2 memory=1Gi`.
@@ -107,6 +110,51 @@ pub fn master(queue: &str, requests: &str, worker: Option<&str>) -> Request {
     request
 }
 
+pub fn worker(queue: &str, requests: &str) -> Request {
+    let mut request = task(queue, requests);
+    request.demand.role = Role::Worker;
+    request
+}
+
+/// With a run limit of so many seconds.
+pub fn lasting(mut request: Request, seconds: u64) -> Request {
+    request.demand.run_time.limit = Some(Duration::from_secs(seconds));
+    request
+}
+
+pub fn by(user: &str, mut request: Request) -> Request {
+    request.demand.payer.user = user.into();
+    request
+}
+
+pub fn for_project(project: &str, mut request: Request) -> Request {
+    request.demand.payer.project = project.into();
+    request
+}
+
+pub fn licensed(mut request: Request, tokens: &str) -> Request {
+    request.demand.licences = stated(tokens).into_iter().collect();
+    request
+}
+
+pub fn names(text: &str) -> NameList {
+    text.split_whitespace().collect()
+}
+
+/// Reads `alice=3 default=1`.
+pub fn shares<Name: Ord + for<'a> From<&'a str>>(text: &str) -> BTreeMap<Name, u32> {
+    labels(text).iter().map(|(name, count)| (name.as_str().into(), count.parse().unwrap())).collect()
+}
+
+/// Each group's name, members and shares.
+pub fn user_groups(groups: &[(&str, &str, &str)]) -> UserGroups {
+    let group = |&(name, members, parts): &(&str, &str, &str)| {
+        let members = members.split_whitespace().map(Into::into).collect();
+        (name.into(), UserGroup { members, shares: Shares(shares(parts)) })
+    };
+    UserGroups::new(&groups.iter().map(group).collect())
+}
+
 pub fn constrained(mut request: Request, constraints: Constraints) -> Request {
     Arc::make_mut(&mut request.demand.shape).constraints = Arc::new(constraints);
     request
@@ -161,6 +209,10 @@ pub fn spreading(spread: Spread) -> PodRules {
     PodRules { spreads: vec![spread], ..PodRules::default() }
 }
 
+pub fn second(count: u64) -> Time {
+    Time(0) + Duration::from_secs(count)
+}
+
 pub fn task_id(number: u64) -> TaskId {
     TaskId::lone(Uid(Uuid::from_u128(u128::from(u64::MAX - number))))
 }
@@ -189,6 +241,9 @@ pub struct Site {
     pub taint_changes: usize,
     /// Every `Suspend`, `Resume` and `Preempt` that no one has taken yet.
     pub orders: Vec<Decision>,
+    /// As they were submitted, by job.
+    pub requests: HashMap<Uid, Request>,
+    pub started: HashMap<TaskId, Time>,
     hosts: BTreeMap<HostName, Host>,
     submitted: u64,
 }
@@ -211,8 +266,52 @@ impl Site {
         let arrival = Arrival { created: self.now, id: JobId(self.submitted) };
         let first = task_id(self.submitted);
         let tasks = ranks(first.run, request.demand.size());
-        self.scheduler.submit(request_id(first), Request { arrival, tasks, ..request });
+        self.requests.insert(first.run.job, Request { arrival, tasks, ..request });
+        self.scheduler.submit(request_id(first), self.requests[&first.run.job].clone());
         first
+    }
+
+    /// Starts a request, and reports its pods as running.
+    pub fn run(&mut self, request: Request, eviction: Eviction) -> TaskId {
+        let first = self.submit(request);
+        let started = self.cycle();
+        assert!(started.contains(&first), "{:?}", self.waits[&first]);
+        started.into_iter().for_each(|task| self.scheduler.occupy(task, self.pod(task, eviction)));
+        first
+    }
+
+    /// A task that has started, as the driver would report it.
+    pub fn pod(&self, task: TaskId, eviction: Eviction) -> Occupant {
+        let (demand, since) = (&self.requests[&task.run.job].demand, self.started[&task]);
+        let rank = if let Part::Rank(rank) = task.part { rank as usize } else { 0 };
+        Occupant {
+            host: self.running[&task].clone(),
+            shape: demand.shapes().nth(rank).unwrap().clone(),
+            charge: Some(demand.charge(rank)),
+            activity: Activity::Running { since },
+            tenure: Tenure { since: Some(since), run_time: demand.run_time, eviction },
+        }
+    }
+
+    /// Ends the tasks that have run for as many seconds as `length` gives them.
+    pub fn finish_after(&mut self, length: impl Fn(&Request) -> u64) {
+        let end = |task: &TaskId| self.started[task] + Duration::from_secs(length(&self.requests[&task.run.job]));
+        let mut due: Vec<_> = self.running.keys().copied().filter(|task| end(task) <= self.now).collect();
+        due.sort();
+        due.into_iter().for_each(|task| self.finish(task));
+    }
+
+    /// Takes the orders to preempt.
+    pub fn victims(&mut self) -> Vec<(TaskId, Ground)> {
+        let victim = |order| match order {
+            Decision::Preempt { run, ground, .. } => (ranks(run, 1)[0], ground),
+            other => panic!("{other:?}"),
+        };
+        self.orders.drain(..).map(victim).collect()
+    }
+
+    pub fn forecast(&self, task: TaskId) -> Start {
+        self.scheduler.clone().forecast(request_id(task), || true)
     }
 
     pub fn add_others_pod(&mut self, host: &str, requests: &str) -> TaskId {
@@ -248,6 +347,7 @@ impl Site {
                 Decision::Place { request, hosts } => {
                     self.waits.remove(&first_task(request));
                     started.extend(hosts.iter().map(|(task, _)| *task));
+                    self.started.extend(hosts.iter().map(|(task, _)| (*task, self.now)));
                     self.running.extend(hosts);
                 }
                 Decision::Wait { request, wait } => {

@@ -53,6 +53,15 @@ impl<'a> Seating<'a> {
             })
     }
 
+    /// The same, though a pod may need a later one to be seated first.
+    pub fn is_possible_in_some_order(&self) -> bool {
+        let extend = |ways: Vec<Vec<HostName>>, _| {
+            let hosts = self.checker.hosts.keys();
+            hosts.flat_map(|host| ways.iter().map(move |way| [way, &[host.clone()][..]].concat())).collect()
+        };
+        self.is_possible() || self.shapes().fold(vec![vec![]], extend).iter().any(|hosts| self.allows(hosts))
+    }
+
     pub fn suits_some_pod_nowhere(&self) -> bool {
         self.shapes().any(|shape| self.checker.hosts.values().all(|host| self.with(shape, host).is_none()))
     }
@@ -99,11 +108,15 @@ impl<'a> Seating<'a> {
         let here = || self.pods.iter().filter(|pod| pod.host.name == host.name);
         let used = |resource| here().map(|pod| pod.shape.requests.get(&resource)).sum::<Amount>();
         let mut other_runs = here().filter_map(|pod| pod.occupant?.charge.as_ref());
+        let mates: Vec<_> =
+            self.pods.iter().filter(|pod| pod.occupant.is_none()).map(|pod| (pod.shape, pod.host)).collect();
         let fits = is_open(host)
             && tolerates(shape, host)
             && shape.requests.iter().all(|(resource, asked)| host.allocatable.get(&resource) >= used(resource) + asked)
             && (shape.constraints.ports.is_empty() || here().all(|pod| pod.shape.constraints.ports.is_empty()))
             && other_runs.all(|charge| !charge.exclusive && !self.demand.exclusive)
+            && (self.empty || !self.checker.is_shut(host, self.demand))
+            && (self.empty || !self.checker.is_limited(host, self.demand, shape, &mates))
             && self.affinity_holds(shape, host)
             && self.pods.iter().all(|pod| {
                 let mut terms = self.shunning(shape, pod.shape).chain(self.shunning(pod.shape, shape));
