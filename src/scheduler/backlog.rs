@@ -61,6 +61,8 @@ struct Entry {
     request: Request,
     bucket: BucketId,
     turn: Turn,
+    /// Its user's turn has come and gone to a later job, so fair share no longer holds it back.
+    is_owed_turn: bool,
 }
 
 #[derive(Clone, Default)]
@@ -99,7 +101,8 @@ impl Backlog {
 
     /// Takes a request's first element. The request keeps its turn for the next, if there is one.
     pub fn take_next(&mut self, id: RequestId) -> Option<Request> {
-        let Entry { request, bucket, turn } = self.entries.get_mut(&id)?;
+        let Entry { request, bucket, turn, is_owed_turn } = self.entries.get_mut(&id)?;
+        *is_owed_turn = false;
         let Some(next) = request.then.pop_first() else { return self.remove(id) };
         let taken = Request {
             demand: request.demand.clone(),
@@ -118,6 +121,14 @@ impl Backlog {
 
     pub fn turn(&self, id: RequestId) -> Option<Turn> {
         self.entries.get(&id).map(|entry| entry.turn)
+    }
+
+    pub fn is_owed_turn(&self, id: RequestId) -> bool {
+        self.entries.get(&id).is_some_and(|entry| entry.is_owed_turn)
+    }
+
+    pub fn owe_turn(&mut self, id: RequestId) {
+        self.entries.entry(id).and_modify(|entry| entry.is_owed_turn = true);
     }
 
     /// How many elements a request stands for.
@@ -252,7 +263,7 @@ impl Backlog {
     }
 
     fn remove(&mut self, id: RequestId) -> Option<Request> {
-        let Entry { request, bucket: bucket_id, turn } = self.entries.remove(&id)?;
+        let Entry { request, bucket: bucket_id, turn, .. } = self.entries.remove(&id)?;
         let bucket = self.buckets.get_mut(&bucket_id)?;
         bucket.turns.remove(&turn);
         bucket.untold.remove(&turn);
@@ -277,7 +288,7 @@ impl Backlog {
         });
         bucket.turns.insert(turn);
         bucket.untold.insert(turn);
-        self.entries.insert(id, Entry { request, bucket: bucket_id, turn });
+        self.entries.insert(id, Entry { request, bucket: bucket_id, turn, is_owed_turn: false });
         self.stirred = true;
     }
 

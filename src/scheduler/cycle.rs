@@ -64,12 +64,7 @@ impl Scheduler {
             let refusal =
                 match self.backlog.standing_refusal(*bucket).cloned().map_or_else(|| self.choose_hosts(kind), Err) {
                     Ok(hosts) => {
-                        if self.backlog.claims_of(rank.request) > 0 || line.is_contested(kind) {
-                            // Its start lets go of a claim, or changes which projects must yield.
-                            self.backlog.stir();
-                        }
-                        let hosts = self.as_planned(rank.request, kind).unwrap_or(hosts);
-                        decisions.extend(self.place(rank.request, &hosts));
+                        decisions.extend(self.start(&contender, hosts, line.is_contested(kind)));
                         line.note_start(self, &contender);
                         continue;
                     }
@@ -82,6 +77,16 @@ impl Scheduler {
             }
             self.backlog.park(*bucket, refusal, reservations_ahead, decisions);
         }
+    }
+
+    fn start(&mut self, contender: &Contender, hosts: Vec<HostIndex>, is_contested: bool) -> Option<Decision> {
+        let (request, kind) = (contender.rank.request, &contender.kind);
+        if self.backlog.claims_of(request) > 0 || is_contested {
+            // It lets go of a claim, or changes which projects must yield a licence.
+            self.backlog.stir();
+        }
+        self.note_backfill(&kind.demand);
+        self.place(request, &self.as_planned(request, kind).unwrap_or(hosts))
     }
 
     /// A refusal stands while it is true, so an AM cap or a window may have come in the way since.

@@ -36,6 +36,7 @@ pub enum Tier {
 /// A request's place among those of its tier and lane. Smaller goes first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
+    /// Empty, and so the smallest, where fair share has no say.
     shares: Rc<[Score]>,
     /// Its absolute priority, or else its own.
     pub score: Score,
@@ -82,6 +83,7 @@ impl Ranking {
         let shares = self.shares(scheduler, &demand.queue, &demand.payer.user);
         let Some(formula) = scheduler.queues.lane(&demand.queue).and_then(|lane| lane.absolute_priority.as_ref())
         else {
+            let shares = if scheduler.backlog.is_owed_turn(request) { Rc::default() } else { shares };
             return Rank { shares, score: score(priority.into()), arrival, request };
         };
         let requests = demand.requests();

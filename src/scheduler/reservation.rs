@@ -17,7 +17,7 @@ use super::{
 use crate::model::{
     queue::Queue,
     resources::{Amount, Resource},
-    task::RequestId,
+    task::{Demand, RequestId},
     time::Time,
 };
 
@@ -60,6 +60,17 @@ impl Scheduler {
         self.hold(needs, span, Some(self.plan.reservations.len()));
         let hosts = self.names_of(&hosts);
         self.plan.reservations.push(Reservation { request, queue: name.clone(), blocker, hosts, due, until: span[1] });
+    }
+
+    /// A user's small jobs could otherwise spend each turn that fair share gives, and the big one ahead would starve.
+    pub(super) fn note_backfill(&mut self, Demand { queue, payer, .. }: &Demand) {
+        let first = self.plan.reservations.iter().find(|held| held.queue == *queue && held.blocker.is_hosts());
+        if let Some(&Reservation { request, .. }) = first
+            && self.backlog.kind(request).is_some_and(|kind| kind.demand.payer.user == payer.user)
+            && self.queue(queue).is_some_and(|queue| queue.fair_share.is_some())
+        {
+            self.backlog.owe_turn(request);
+        }
     }
 
     /// The hosts that were reserved for a request that can now start, if other reservations count on that.

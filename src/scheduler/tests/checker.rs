@@ -17,7 +17,7 @@ use crate::{
         queue::Queue,
         reason::Reason,
         selector::Labels,
-        task::{Activity, Demand, Occupant, Request, RequestId, RunId, TaskId},
+        task::{Activity, Arrival, Demand, Occupant, Request, RequestId, RunId, TaskId},
         tenure::{Budget, Tenure},
         time::Time,
         wait::Wait,
@@ -38,6 +38,8 @@ pub struct Checker {
     pub running: BTreeMap<TaskId, Occupant>,
     /// The requests whose last reason was that room is being freed for them.
     claimants: BTreeSet<RequestId>,
+    /// The requests that a later job of their own user may have passed in a queue with fair share.
+    passed: BTreeSet<Arrival>,
     ever_placed: BTreeSet<TaskId>,
 }
 
@@ -101,6 +103,7 @@ impl Checker {
         }
 
         self.waiting.remove(&id);
+        self.note_passing(&request);
         let tenure = Tenure { since: Some(self.now), run_time: demand.run_time, ..Tenure::default() };
         for (at, ((task, host), shape)) in seats.iter().cloned().zip(demand.shapes().cloned()).enumerate() {
             let charge = Some(demand.charge(at));

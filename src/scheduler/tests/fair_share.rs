@@ -1,10 +1,11 @@
-use std::time::Duration;
+use std::{collections::VecDeque, time::Duration};
 
 use super::site::*;
 use crate::model::{
     fair_share::{FairShare, History, Shares},
     policy::Policy,
     queue::Queue,
+    task::Request,
     tenure::Eviction::*,
     wait::Wait,
 };
@@ -143,5 +144,25 @@ fn history_decays_alike_in_a_new_scheduler() {
     for mut site in [old, new] {
         site.now = later;
         assert!(at_first > 3.0 && (burden(&mut site) - at_first / 10.0).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn a_big_job_does_not_lose_every_turn_to_its_users_small_ones() {
+    for parts in ["default=1", "ann=1 bob=3"] {
+        let mut site = site("cpu=8", parts);
+        ["b", "c", "d"].iter().for_each(|name| site.set_host(host(name, "cpu=8")));
+        ["ann", "bob"].iter().for_each(|user| _ = site.submit(array(by(user, task("q", "cpu=1")), 9999)));
+        let (mut running, mut big) = (VecDeque::from(site.cycle()), None);
+        // Each small job lasts for as many steps as there are CPUs.
+        for step in 0..200 {
+            if step == 100 {
+                big = Some(site.submit(Request { priority: 60, ..by("ann", task("q", "cpu=8")) }));
+            }
+            site.pass(120);
+            site.finish(running.pop_front().unwrap());
+            running.extend(site.cycle());
+        }
+        assert!(site.started.contains_key(&big.unwrap()), "{parts}");
     }
 }

@@ -22,7 +22,18 @@ impl Checker {
         let (turn, others_turn) = (turn(one, lane), turn(other, others_lane));
         let is_comparable = lane.name == others_lane.name || (turn.0.is_empty() && others_turn.0.is_empty());
         let order = class(one, lane).cmp(&class(other, others_lane));
-        order.is_lt() || (order.is_eq() && is_comparable && turn < others_turn)
+        let may_keep_turn = self.passed.contains(&other.arrival);
+        order.is_lt() || (order.is_eq() && is_comparable && !may_keep_turn && turn < others_turn)
+    }
+
+    pub(super) fn note_passing(&mut self, placed: &Request) {
+        let Demand { queue, payer, .. } = &placed.demand;
+        if self.queues[queue].fair_share.is_some() && self.queues[queue].reservations > 0 {
+            let others = self.waiting.values().map(|(other, _)| other);
+            let own = others.filter(|other| other.demand.queue == *queue && other.demand.payer.user == payer.user);
+            let passed = Vec::from_iter(own.filter(|other| !self.precedes(placed, other)).map(|other| other.arrival));
+            self.passed.extend(passed);
+        }
     }
 
     fn lane(&self, request: &Request) -> Option<&Queue> {
