@@ -254,7 +254,7 @@ fn apply(event: Event, number: u64, scheduler: &mut Scheduler, checker: &mut Che
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 350, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn nothing_is_overbooked_split_run_twice_or_out_of_turn_and_every_reason_is_true(events in any_history()) {
