@@ -22,6 +22,8 @@ use crate::model::{
 };
 
 type Score = Reverse<OrderedFloat<f64>>;
+/// The priorities of a user's accounts, from the top of the share tree down.
+type Standing = Rc<[Score]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tier {
@@ -37,7 +39,7 @@ pub enum Tier {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
     /// Empty, and so the smallest, where fair share has no say.
-    shares: Rc<[Score]>,
+    shares: Standing,
     /// Its absolute priority, or else its own.
     pub score: Score,
     arrival: Arrival,
@@ -55,7 +57,7 @@ pub struct Contender {
 /// Works out tiers and ranks, and remembers what many of them have in common.
 pub struct Ranking {
     contest: Contest,
-    trees: HashMap<QueueName, (ShareTree, HashMap<UserName, Rc<[Score]>>)>,
+    trees: HashMap<QueueName, (ShareTree, HashMap<UserName, Standing>)>,
 }
 
 pub struct Line {
@@ -108,7 +110,7 @@ impl Ranking {
         Some(Contender { bucket, tier: self.tier(scheduler, &kind), kind, rank })
     }
 
-    fn shares(&mut self, scheduler: &Scheduler, queue: &QueueName, user: &UserName) -> Rc<[Score]> {
+    fn shares(&mut self, scheduler: &Scheduler, queue: &QueueName, user: &UserName) -> Standing {
         let (tree, known) =
             self.trees.entry(queue.clone()).or_insert_with(|| (scheduler.share_tree(queue), HashMap::new()));
         let find = || scheduler.standing_in(queue, tree, user).iter().map(|account| score(account.priority)).collect();

@@ -28,7 +28,7 @@ use crate::{
 enum Event {
     SetHost(Host),
     RemoveHost(HostName),
-    SetQueue(Queue),
+    SetQueue(Box<Queue>),
     RemoveQueue(QueueName),
     SetGroup(HostGroup),
     SetPolicy(Policy),
@@ -151,7 +151,7 @@ fn any_event() -> impl Strategy<Value = Event> {
     prop_oneof![
         5 => any_host().prop_map(Event::SetHost),
         1 => host_name().prop_map(|name| Event::RemoveHost(name.into())),
-        4 => any_queue().prop_map(Event::SetQueue),
+        4 => any_queue().prop_map(Box::new).prop_map(Event::SetQueue),
         1 => queue_name().prop_map(|name| Event::RemoveQueue(name.into())),
         1 => (namespace(), one_of(&["team=a", "team=b"])).prop_map(set_namespace),
         1 => any_group().prop_map(Event::SetGroup),
@@ -170,7 +170,7 @@ fn any_event() -> impl Strategy<Value = Event> {
 /// Begins with some hosts and queues, so that little of it is spent on an empty cluster.
 fn any_history() -> impl Strategy<Value = Vec<Event>> {
     let hosts = prop::collection::vec(any_host().prop_map(Event::SetHost), 0..8);
-    let queues = prop::collection::vec(any_queue().prop_map(Event::SetQueue), 3..10);
+    let queues = prop::collection::vec(any_queue().prop_map(Box::new).prop_map(Event::SetQueue), 3..10);
     let policy = any_policy().prop_map(|policy| vec![Event::SetPolicy(policy)]);
     (hosts, queues, policy, prop::collection::vec(any_event(), 1..200)).prop_map(|parts| <[_; 4]>::from(parts).concat())
 }
@@ -187,8 +187,8 @@ fn apply(event: Event, number: u64, scheduler: &mut Scheduler, checker: &mut Che
             scheduler.remove_host(&name);
         }
         Event::SetQueue(queue) => {
-            checker.queues.insert(queue.name.clone(), queue.clone());
-            scheduler.set_queue(queue);
+            checker.queues.insert(queue.name.clone(), *queue.clone());
+            scheduler.set_queue(*queue);
         }
         Event::RemoveQueue(name) => {
             checker.queues.remove(&name);
