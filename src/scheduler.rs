@@ -118,7 +118,8 @@ pub struct Scheduler {
     groups: BTreeMap<GroupName, HostGroup>,
     queues: Queues,
     policy: Policy,
-    budgets: IndexMap<Uid, Budget>,
+    /// Each with the evictions that have been decided since it was reported.
+    budgets: IndexMap<Uid, (Budget, u32)>,
     calendar: Calendar,
     books: Books,
     shareholders: Shareholders,
@@ -204,7 +205,7 @@ impl Scheduler {
 
     pub fn set_budget(&mut self, id: Uid, budget: Option<Budget>) {
         match budget {
-            Some(budget) => self.budgets.insert(id, budget),
+            Some(budget) => self.budgets.insert(id, (budget, 0)),
             None => self.budgets.swap_remove(&id),
         };
         self.backlog.stir();

@@ -195,6 +195,8 @@ pub struct Request {
     pub arrival: Arrival,
     /// It mends a gang that is running, and so goes before everything else.
     pub urgent: bool,
+    /// For how many of its runs others may be evicted: those whose pods the API server is known to take.
+    pub assured: u32,
 }
 
 /// When a job came. Creation times have whole seconds, so ids settle the order within one.

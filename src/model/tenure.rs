@@ -28,7 +28,12 @@ pub struct Tenure {
     pub since: Option<Time>,
     pub run_time: RunTime,
     pub eviction: Eviction,
+    pub gang: Option<GangKey>,
 }
+
+/// Pods that have the same one are evicted together, though each is a run of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GangKey(pub u64);
 
 /// What evicting a pod would do to its job, least harm first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

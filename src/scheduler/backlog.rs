@@ -136,6 +136,10 @@ impl Backlog {
         self.entries.get(&id).map_or(0, |entry| entry.request.then.len() + 1)
     }
 
+    pub fn assured_runs_of(&self, id: RequestId) -> u32 {
+        self.entries.get(&id).map_or(0, |entry| entry.request.assured.min(self.runs_of(id)))
+    }
+
     pub fn reservations_ahead_of(&self, id: RequestId) -> usize {
         self.entries
             .get(&id)

@@ -60,7 +60,7 @@ impl Scheduler {
         while !self.backlog.is_stirred()
             && let Some(contender) = line.pop(self)
         {
-            let Contender { bucket, kind, rank, .. } = &contender;
+            let Contender { bucket, kind, .. } = &contender;
             let refusal =
                 match self.backlog.standing_refusal(*bucket).cloned().map_or_else(|| self.choose_hosts(kind), Err) {
                     Ok(hosts) => {
@@ -73,7 +73,7 @@ impl Scheduler {
             let reservations_ahead = self.plan.reservations.len();
             if let Some(blocker) = self.blocker(kind, &refusal) {
                 self.preempt_for(&contender, blocker, decisions);
-                self.reserve(rank.request, kind, blocker);
+                self.reserve(&contender, blocker);
             }
             self.backlog.park(*bucket, refusal, reservations_ahead, decisions);
         }

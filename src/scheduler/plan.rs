@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{
     Scheduler,
-    backlog::Kind,
+    backlog::{BucketId, Kind},
     book::{Hold, Use},
     bookings::Place,
     hosts::{HostEntry, HostIndex},
@@ -23,6 +23,9 @@ use crate::model::{
     time::Time,
 };
 
+const FAILURES_PER_PASS: u32 = 16;
+const SEARCH_AGAIN_AFTER: Duration = Duration::from_secs(10);
+
 #[derive(Clone, Default)]
 pub struct Plan {
     /// One for each run, oldest first.
@@ -31,8 +34,9 @@ pub struct Plan {
     pub reservations: Vec<Reservation>,
     /// Those of the pass before.
     pub former: Vec<Reservation>,
-    /// The searches that have come to nothing. Each is costly, so a queue gets only so many.
-    pub failures: HashMap<(QueueName, Search), u32>,
+    /// When each bucket's search last came to nothing, and how many have in this pass.
+    failed: HashMap<(BucketId, Search), Time>,
+    failures: u32,
     /// When held room would be free again.
     pub ends: BTreeSet<Time>,
     places: IndexSet<Place>,
@@ -83,12 +87,16 @@ impl Plan {
         self.former.iter().find(|former| former.request == request)
     }
 
-    pub fn may_search(&self, queue: &QueueName, search: Search) -> bool {
-        self.failures.get(&(queue.clone(), search)).is_none_or(|failures| *failures < 16)
+    /// A search that fails is costly, and likely to fail again.
+    pub fn may_search(&self, bucket: BucketId, search: Search, now: Time) -> bool {
+        let is_due = |failed: &Time| *failed + SEARCH_AGAIN_AFTER <= now;
+        self.failures < FAILURES_PER_PASS || self.failed.get(&(bucket, search)).is_none_or(is_due)
     }
 
-    pub fn note_failure(&mut self, queue: &QueueName, search: Search) {
-        *self.failures.entry((queue.clone(), search)).or_default() += 1;
+    pub fn note_search(&mut self, bucket: BucketId, search: Search, failed_at: Option<Time>) {
+        self.failed.remove(&(bucket, search));
+        self.failed.extend(failed_at.map(|at| ((bucket, search), at)));
+        self.failures += u32::from(failed_at.is_some());
     }
 }
 
@@ -103,7 +111,9 @@ impl Scheduler {
 
     /// Returns the claims that there were.
     pub(super) fn drop_holds(&mut self) -> Vec<Claim> {
-        let Plan { claims, reservations, mut former, places, .. } = std::mem::take(&mut self.plan);
+        let Plan { claims, reservations, mut former, mut failed, places, .. } = std::mem::take(&mut self.plan);
+        failed.retain(|(bucket, _), _| self.backlog.kind_of(*bucket).is_some());
+        self.plan.failed = failed;
         places.iter().for_each(|place| self.change_book(place, |book| book.holds.clear()));
         // A pass that began again may not have come to all of them.
         former.retain(|old| {

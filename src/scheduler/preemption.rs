@@ -25,6 +25,16 @@ const FIRST_VICTIMS: usize = 32;
 const HOSTS_TRIED: usize = 32;
 
 impl Scheduler {
+    /// Whether any queue asks for it.
+    pub fn has_preemption(&self) -> bool {
+        self.queues.specs().any(|queue| {
+            queue.preempts.is_some()
+                || queue.preemptable_by.is_some()
+                || !queue.capacity.is_empty()
+                || queue.extendable_run_limit
+        })
+    }
+
     /// Tells a new scheduler that one more pod is being evicted for a request, which keeps its claim on the room.
     pub fn restore_claim(&mut self, request: RequestId) {
         self.backlog.set_claims(request, self.backlog.claims_of(request) + 1);
@@ -59,8 +69,8 @@ impl Scheduler {
     /// Claims room for as many of a blocked bucket's runs as it may.
     pub(super) fn preempt_for(&mut self, contender: &Contender, blocker: Blocker, decisions: &mut Vec<Decision>) {
         let Contender { bucket, kind, tier, rank } = contender;
-        let queue = &kind.demand.queue;
-        if blocker == Blocker::Window || *tier == Tier::Yielding || !self.plan.may_search(queue, Search::Victims) {
+        let has_a_right = blocker != Blocker::Window && *tier != Tier::Yielding;
+        if !has_a_right || !self.plan.may_search(*bucket, Search::Victims, self.now) {
             return;
         }
         let victims = self.possible_victims(kind);
@@ -72,9 +82,11 @@ impl Scheduler {
         let first_guarantor = guarantor(self);
         let others = self.backlog.requests_in(*bucket).filter(|request| *request != rank.request);
         for request in Vec::from_iter([rank.request].into_iter().chain(others).take(MOST_CLAIMS as usize)) {
-            for claims in (self.backlog.claims_of(request)..self.backlog.runs_of(request)).take(left as usize) {
-                if !self.claim(request, kind, &victims, decisions) {
-                    return self.plan.note_failure(queue, Search::Victims);
+            for claims in (self.backlog.claims_of(request)..self.backlog.assured_runs_of(request)).take(left as usize) {
+                let has_failed = !self.claim(request, kind, &victims, decisions);
+                self.plan.note_search(*bucket, Search::Victims, has_failed.then_some(self.now));
+                if has_failed {
+                    return;
                 }
                 self.backlog.set_claims(request, claims + 1);
                 left -= 1;

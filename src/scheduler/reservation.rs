@@ -10,6 +10,7 @@ use super::{
     book::Use,
     bookings::Place,
     hosts::{HostEntry, HostIndex},
+    line::Contender,
     plan::{Due, Reservation, Search},
     refusal::Blocker,
     view::{View, When},
@@ -26,14 +27,14 @@ use crate::model::{
 const FIRST_PATIENCE: Duration = Duration::from_hours(24);
 
 impl Scheduler {
-    pub(super) fn reserve(&mut self, request: RequestId, kind: &Kind, blocker: Blocker) {
-        let name = &kind.demand.queue;
+    pub(super) fn reserve(&mut self, Contender { bucket, kind, rank, .. }: &Contender, blocker: Blocker) {
+        let (request, name) = (rank.request, &kind.demand.queue);
         // Jobs that wait for their own user's limit must not use up the reservations of those that wait for hosts.
         let is_rival = |other: &&Reservation| other.queue == *name && other.blocker.is_hosts() == blocker.is_hosts();
         let has_turn =
             |queue: &&Queue| self.plan.reservations.iter().filter(is_rival).count() < queue.reservations as usize;
         let Some(queue) = self.queue(name).filter(has_turn) else { return };
-        if self.backlog.claims_of(request) > 0 || !self.plan.may_search(name, Search::Reservation) {
+        if self.backlog.claims_of(request) > 0 || !self.plan.may_search(*bucket, Search::Reservation, self.now) {
             return;
         }
         // Load may well go with the pods that end, but open hosts are the safer bet.
@@ -43,15 +44,18 @@ impl Scheduler {
             let dated = self.find_dated(request, queue, kind, heeds_load);
             dated.map(|(start, hosts)| (Due::At(start), hosts)).or_else(undated)
         });
-        let Some((due, mut hosts)) = found.next() else { return self.plan.note_failure(name, Search::Reservation) };
+        let found = found.next();
+        self.plan.note_search(*bucket, Search::Reservation, found.is_none().then_some(self.now));
+        let Some((due, mut hosts)) = found else { return };
 
         let mut needs = self.needs(kind, &hosts);
         let span = match due {
             Due::At(start) => [start, kind.demand.run_time.end_from(start)],
             Due::Unknown { .. } => {
-                if self.reduce_by_awaited(kind, &mut needs) {
-                    // Its hosts could stand idle for as long as the cap lasts.
-                    needs.retain(|place, _| matches!(place, Place::Cap(_)));
+                let short_caps = self.reduce_by_awaited(kind, &mut needs);
+                if !short_caps.is_empty() {
+                    // Anything else could stand idle for as long as those last.
+                    needs.retain(|place, _| short_caps.contains(place));
                     hosts.clear();
                 }
                 [Time::SOON, Time::NEVER]
@@ -138,10 +142,10 @@ impl Scheduler {
     }
 
     /// Leaves of each need what must be held now, since the pods that it waits for will bring the rest.
-    /// Returns whether it waits for any under a cap.
-    fn reduce_by_awaited(&self, kind: &Kind, needs: &mut IndexMap<Place, Use>) -> bool {
+    /// Returns the caps under which it waits for any.
+    fn reduce_by_awaited(&self, kind: &Kind, needs: &mut IndexMap<Place, Use>) -> Vec<Place> {
         let view = View { until: Time::NEVER, ..self.view(&kind.demand, When::At(Time::SOON)) };
-        let mut waits_for_cap = false;
+        let mut short_caps = Vec::new();
         for (place, need) in needs {
             let Some(book) = self.book(place) else { continue };
             let used = &book.peak(&view).amount;
@@ -152,11 +156,11 @@ impl Scheduler {
                     let staying = book.tenants.iter().filter(|((end, _), _)| *end > Time::SOON);
                     let awaited = sum_of_smallest(staying.map(|(_, taken)| taken.amount.get(&resource)), missing);
                     need.amount.set(&resource, asked.saturating_sub(awaited).max(0));
-                    waits_for_cap |= matches!(place, Place::Cap(_));
+                    short_caps.extend(matches!(place, Place::Cap(_)).then(|| place.clone()));
                 }
             }
         }
-        waits_for_cap
+        short_caps
     }
 
     fn size_of(&self, place: &Place, resource: &Resource) -> Option<Amount> {

@@ -9,7 +9,7 @@ use crate::model::{
     names::{HostName, QueueName},
     queue::Queue,
     resources::Resources,
-    task::{Activity, Occupant, RunId, TaskId},
+    task::{Activity, Occupant, Role, RunId, TaskId},
     tenure::{Budget, Eviction},
     users::NameList,
 };
@@ -76,15 +76,18 @@ pub fn cost(victims: &[&Victim]) -> impl Ord + use<> {
 impl Scheduler {
     /// Cheapest first.
     pub(super) fn possible_victims(&self, kind: &Kind) -> Vec<Victim> {
-        let (grounds, passed) = (self.grounds(kind), self.books.endings.iter().take_while(|(end, _)| *end <= self.now));
-        let mut runs: Vec<_> = match grounds.is_empty() {
-            true => passed.map(|(_, task)| task.run).collect(),
-            false => self.occupants.keys().map(|task| task.run).collect(),
-        };
-        runs.sort();
-        runs.dedup();
-        runs.retain(|run| kind.joins != Some(*run));
-        let mut victims: Vec<_> = runs.into_iter().filter_map(|run| self.victim(run, &grounds)).collect();
+        let (grounds, mut passed) =
+            (self.grounds(kind), self.books.endings.iter().take_while(|(end, _)| *end <= self.now));
+        if grounds.is_empty() && !passed.any(|(_, task)| self.occupants[task].tenure.is_in_overtime(self.now)) {
+            return Vec::new();
+        }
+        // What goes together: a run, or a gang of other people's pods.
+        let unit = |(task, pod): &(&TaskId, &Occupant)| pod.tenure.gang.ok_or(task.run);
+        let staying = self.occupants.iter().filter(|(_, pod)| pod.activity != Activity::Leaving);
+        let mut pods: Vec<_> = staying.filter(|(task, _)| kind.joins != Some(task.run)).collect();
+        pods.sort_by_key(unit);
+        let units = pods.chunk_by(|one, other| unit(one) == unit(other));
+        let mut victims: Vec<_> = units.filter_map(|pods| self.victim(pods, kind, &grounds)).collect();
         victims.sort_by_key(|victim| (victim.harm, victim.loss));
         victims
     }
@@ -106,24 +109,27 @@ impl Scheduler {
         grounds.filter(|(queue, _)| self.has_borrowed(&allowance, queue)).collect()
     }
 
-    fn victim(&self, run: RunId, grounds: &HashMap<&QueueName, Ground>) -> Option<Victim> {
-        let pods = || self.occupants.range(run.tasks()).filter(|(_, pod)| pod.activity != Activity::Leaving);
-        let (_, Occupant { host, charge, tenure, .. }) = pods().next()?;
-        let charge = charge.as_ref()?;
-        let (ground, harm) = if tenure.is_in_overtime(self.now) {
+    fn victim(
+        &self,
+        pods: &[(&TaskId, &Occupant)],
+        kind: &Kind,
+        grounds: &HashMap<&QueueName, Ground>,
+    ) -> Option<Victim> {
+        let ((TaskId { run, .. }, Occupant { host, charge, tenure, .. }), pods) = (pods.first()?, || pods.iter());
+        let (charge, is_master) =
+            (charge.as_ref()?, pods().flat_map(|(_, pod)| &pod.charge).any(|charge| charge.master));
+        // The master might be the worker's own.
+        let (ground, harm) = if tenure.is_in_overtime(self.now) && !(is_master && kind.demand.role == Role::Worker) {
             (Ground::Overtime, None)
         } else {
             let ground = *grounds.get(&charge.queue)?;
             let eviction =
                 pods().map(|(_, pod)| pod.tenure.eviction).max().filter(|worst| *worst != Eviction::Impossible)?;
-            (
-                ground,
-                Some(Harm { is_master: charge.master, eviction, queue_priority: self.queue(&charge.queue)?.priority }),
-            )
+            (ground, Some(Harm { is_master, eviction, queue_priority: self.queue(&charge.queue)?.priority }))
         };
         Some(Victim {
-            run,
-            tasks: pods().map(|(task, _)| *task).collect(),
+            run: *run,
+            tasks: pods().map(|(task, _)| **task).collect(),
             host: host.clone(),
             ground,
             queue: charge.queue.clone(),
@@ -141,13 +147,16 @@ impl Scheduler {
 
     /// Whether one more victim may be taken. If so, it counts against the allowance.
     pub(super) fn permits(&self, allowance: &mut Allowance, victim: &Victim) -> bool {
-        let is_there = |task| self.occupants.get(task).is_some_and(|pod| pod.activity != Activity::Leaving);
+        // The API server evicts no pod that two budgets cover.
+        let can_go = |pod: &Occupant| {
+            pod.activity != Activity::Leaving && (victim.ground == Ground::Overtime || self.budgets_on(pod).count() < 2)
+        };
         let mut evictions = HashMap::new();
         for (nth, _) in self.budgets_over(victim) {
             *evictions.entry(nth).or_insert(allowance.evictions.get(&nth).copied().unwrap_or(0)) += 1;
         }
-        let permitted = victim.tasks.iter().all(is_there)
-            && self.budgets_over(victim).all(|(nth, budget)| evictions[&nth] <= budget.allowed)
+        let permitted = victim.tasks.iter().all(|task| self.occupants.get(task).is_some_and(can_go))
+            && self.budgets_over(victim).all(|(nth, (budget, spent))| evictions[&nth] + spent <= budget.allowed)
             && (victim.ground == Ground::Overtime || self.has_borrowed(allowance, &victim.queue));
         if permitted {
             allowance.evictions.extend(evictions);
@@ -176,15 +185,26 @@ impl Scheduler {
     /// The budgets' own figures lag behind.
     pub(super) fn spend_budgets(&mut self, victim: &Victim) {
         for nth in Vec::from_iter(self.budgets_over(victim).map(|(nth, _)| nth)) {
-            self.budgets[nth].allowed = self.budgets[nth].allowed.saturating_sub(1);
+            self.budgets[nth].1 += 1;
         }
     }
 
+    /// Tells the scheduler that a victim's eviction was refused.
+    pub fn refund_budgets(&mut self, task: TaskId) {
+        let budgets = self.occupants.get(&task).into_iter().flat_map(|pod| self.budgets_on(pod));
+        for nth in Vec::from_iter(budgets.map(|(nth, _)| nth)) {
+            self.budgets[nth].1 = self.budgets[nth].1.saturating_sub(1);
+        }
+    }
+
+    fn budgets_on(&self, pod: &Occupant) -> impl Iterator<Item = (usize, &(Budget, u32))> {
+        self.budgets.values().enumerate().filter(|(_, (budget, _))| budget.covers(&pod.shape.identity))
+    }
+
     /// Once for each pod that a budget covers.
-    fn budgets_over(&self, victim: &Victim) -> impl Iterator<Item = (usize, &Budget)> {
+    fn budgets_over(&self, victim: &Victim) -> impl Iterator<Item = (usize, &(Budget, u32))> {
         let evicted = victim.tasks.iter().filter(|_| victim.ground != Ground::Overtime);
-        let pods = evicted.filter_map(|task| self.occupants.get(task));
-        pods.flat_map(|pod| self.budgets.values().enumerate().filter(|(_, budget)| budget.covers(&pod.shape.identity)))
+        evicted.filter_map(|task| self.occupants.get(task)).flat_map(|pod| self.budgets_on(pod))
     }
 
     /// Whether a queue is past its capacity at every level that it does not share with the preemptor.

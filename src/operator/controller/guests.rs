@@ -128,10 +128,10 @@ impl Controller {
             if !added.is_empty() {
                 Arc::make_mut(&mut shape).requests.raise_to(&added.clone().into_iter().collect());
             }
-            let owner = self.owner_of(facts).and_then(PodFacts::terms);
+            let owner = self.owner_of(facts).filter(|owner| !owner.progress.over).and_then(PodFacts::terms);
             let role = match owner {
                 _ if batch.master => Role::Master { worker: None },
-                Some(owner) if owner.master => Role::Worker,
+                Some(owner) if owner.master && owner.queue == queue.name => Role::Worker,
                 _ => Role::Task,
             };
             let demand = Demand {
@@ -151,6 +151,7 @@ impl Controller {
                 priority: DEFAULT_PRIORITY.saturating_add(batch.priority),
                 arrival: Arrival { created: facts.created, id },
                 urgent: false,
+                assured: 1,
             };
             Ok(Candidate { request, terms, has_unbound_claims: resolved.unbound })
         })())

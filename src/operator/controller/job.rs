@@ -185,8 +185,8 @@ impl Job {
         )
     }
 
-    fn pending_elements(&self) -> Option<Pending> {
-        Some(Pending { queue: self.queue.clone()?, payer: self.payer(), elements: self.idle.len() })
+    fn pending_in(&self, queue: &QueueName) -> Pending {
+        Pending { queue: queue.clone(), payer: self.payer(), elements: self.idle.len() }
     }
 
     fn arrival(&self) -> Arrival {
@@ -299,7 +299,7 @@ impl Controller {
             self.file(job, run);
         }
         self.request_idle(job);
-        self.scheduler.set_pending(job.uid, job.pending_elements());
+        self.scheduler.set_pending(job.uid, job.queue.as_ref().map(|queue| job.pending_in(queue)));
     }
 
     /// Puts a run back, unless nothing is left of it.

@@ -118,6 +118,8 @@ impl Controller {
         pod.version = version;
         if let Some(order) = pod.preemption.order.as_ref().filter(|_| !seen_before) {
             self.scheduler.restore_claim(order.by);
+            // It may have been stopped, and have exited with 0, while no operator looked on.
+            pod.interrupted = facts.deleting;
         }
         if seen_before && pod.facts == facts {
             return;

@@ -1,6 +1,9 @@
 //! Ending pods to make room. They go through the Eviction API, so the API server has the last word on budgets.
 
-use std::time::Duration;
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    time::Duration,
+};
 
 use k8s_openapi::api::policy::v1::PodDisruptionBudget;
 use serde_json::json;
@@ -20,7 +23,7 @@ use crate::{
         names::QueueName,
         reason::Reason,
         task::{RequestId, RunId, Uid},
-        tenure::{Eviction, Tenure},
+        tenure::{Eviction, GangKey, Tenure},
         time::Time,
     },
     operator::{client::Failure, outbox::Lane, watch::Change},
@@ -77,7 +80,7 @@ impl Controller {
         tracing::info!(uid = %run.job.0, %queue, ?ground, "preempting");
         self.metrics.preemptions.with_label_values(&[<&str>::from(ground)]).inc();
         // What is left of a gang would be of no use.
-        let gang = self.pods.get(&run.job).and_then(|pod| pod.gang.as_ref()).filter(|_| why.is_some());
+        let gang = self.pods.get(&run.job).and_then(|pod| pod.gang.as_ref());
         for uid in gang.map_or_else(|| self.pods_of_run(run), |gang| self.guest_gangs.members_of(gang)) {
             let Some(pod) = self.pods.get_mut(&uid).filter(|pod| pod.facts.host.is_some()) else { continue };
             match &why {
@@ -102,7 +105,8 @@ impl Controller {
         let since = paused.map(|paused| pod.started.unwrap_or(pod.facts.bound()) + paused);
         let mut run_time = terms.times.to_model();
         run_time.extendable &= pod.started.is_some();
-        Tenure { since, run_time, eviction }
+        let gang = pod.gang.as_ref().map(|name| GangKey(BuildHasherDefault::<DefaultHasher>::new().hash_one(name)));
+        Tenure { since, run_time, eviction, gang }
     }
 
     pub(super) fn pursue_eviction(&mut self, pod: &PodEntry) {
@@ -143,6 +147,7 @@ impl Controller {
             let Some(refusal) = refusal else { return pod.preemption.evicted = true };
             tracing::info!(namespace = %pod.facts.namespace, pod = pod.facts.name, refusal, "an eviction was refused");
             (pod.preemption.order, pod.preemption.spared_until) = (None, controller.now + SPARED_FOR);
+            controller.scheduler.refund_budgets(pod.task_id());
             controller.dirty_pods.insert(uid);
         })
     }

@@ -1,4 +1,4 @@
-//! ResourceQuotas, so that a gang never takes part of one and stalls.
+//! ResourceQuotas, so that a gang never takes part of one and stalls, and nothing is evicted for a pod that one refuses.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -10,7 +10,7 @@ use crate::{
     model::{
         names::Namespace,
         resources::Resources,
-        task::{RunId, Uid},
+        task::{Demand, RunId, Uid},
         wait::Wait,
     },
     operator::{interests::Interests, watch::Change},
@@ -33,6 +33,16 @@ impl Quotas {
             }
             None => Ok(()),
         }
+    }
+
+    /// For how many runs of a job the quotas have room, rounded down to a power of two. It hears when that may change.
+    pub fn room_for(&mut self, job: Uid, namespace: &Namespace, demand: &Demand) -> u32 {
+        if !self.by_namespace.contains_key(namespace) {
+            return u32::MAX;
+        }
+        self.users.insert(namespace.clone(), job);
+        let fits = |runs: &u32| self.check(namespace, &demand.shape.requests, runs * demand.size()).is_ok();
+        (0..=8).map(|power| 1 << power).take_while(fits).last().unwrap_or(0)
     }
 
     pub fn take_turn(&mut self, namespace: &Namespace, gang: RunId) -> bool {

@@ -156,3 +156,13 @@ fn a_reservation_behind_a_preemptor_is_dated_by_the_preemptors_limit() {
     let starts = site.explain(behind).detail.reservations.into_iter().map(|reservation| reservation.start);
     assert_eq!(Vec::from_iter(starts), [Some(second(100).timestamp())]);
 }
+
+#[test]
+fn a_job_that_waits_without_a_date_for_one_cap_holds_no_other() {
+    let parent = Queue { max_capacity: stated("memory=10Gi"), ..queue("parent") };
+    let child = |name, max| Queue { parent: Some("parent".into()), max_capacity: stated(max), ..queue(name) };
+    let mut site = Site::new([host("a", "cpu=8 memory=64Gi")], [parent, child("narrow", "cpu=1"), child("wide", "")]);
+    let [first, _, other] = [("narrow", "cpu=1"), ("narrow", "cpu=1 memory=9Gi"), ("wide", "memory=9Gi")]
+        .map(|(queue, size)| site.submit(task(queue, size)));
+    assert_eq!(site.cycle(), [first, other]);
+}

@@ -6,7 +6,7 @@ use crate::{
         report::Start,
         selector::Selector,
         task::{Activity, Occupant, Request, Span},
-        tenure::{Budget, Eviction::*},
+        tenure::{Budget, Eviction::*, GangKey},
         wait::Wait,
         window::{Windows, tests::window},
     },
@@ -214,5 +214,66 @@ fn a_job_runs_past_an_extendable_limit_until_its_room_is_needed() {
             site.cycle();
         }
         assert_eq!((site.victims(), site.now), (vec![(overdue, Ground::Overtime)], second(evicted)));
+    }
+}
+
+#[test]
+fn nothing_is_evicted_for_more_runs_than_the_api_server_is_known_to_take() {
+    for assured in [0, 2] {
+        let mut site = site("cpu=4");
+        (0..4).for_each(|_| _ = site.run(task("low", "cpu=1"), Requeues));
+        site.submit(Request { assured, ..array(task("high", "cpu=1"), 4) });
+        site.cycle();
+        assert_eq!(site.victims().len(), assured as usize);
+    }
+}
+
+#[test]
+fn a_gang_of_other_peoples_pods_counts_whole_against_its_budget_which_a_refusal_refunds() {
+    let mut site = site("cpu=2");
+    let members = [(); 2].map(|()| site.run(labelled(task("low", "cpu=1"), "default", "app=db"), Requeues));
+    let report = |site: &mut Site| {
+        for member in members {
+            let mut pod = site.pod(member, Requeues);
+            pod.tenure.gang = Some(GangKey(1));
+            site.scheduler.occupy(member, pod);
+        }
+    };
+    report(&mut site);
+    site.submit(task("high", "cpu=1"));
+    for (allowed, evictions) in [(1, 0), (2, 1)] {
+        set_budget(&mut site, allowed);
+        site.cycle();
+        assert_eq!(site.victims().len(), evictions);
+    }
+    members.into_iter().for_each(|member| site.scheduler.refund_budgets(member));
+    report(&mut site);
+    site.cycle();
+    assert_eq!(site.victims().len(), 1);
+}
+
+#[test]
+fn hopeless_jobs_ahead_keep_no_other_from_preempting() {
+    let mut site = site("cpu=100");
+    site.add_others_pod("a", "cpu=50");
+    let victim = site.run(task("low", "cpu=50"), Requeues);
+    for cpus in (51..91).chain([50]) {
+        site.submit(task("high", &format!("cpu={cpus}")));
+    }
+    site.cycle();
+    assert_eq!(site.victims(), [(victim, Ground::Priority)]);
+}
+
+#[test]
+fn a_master_in_overtime_is_not_ended_for_a_worker() {
+    let mut site = site("cpu=2");
+    let mut request = lasting(master("low", "cpu=2", None), 60);
+    request.demand.run_time.extendable = true;
+    site.run(request, Ends);
+    site.pass(61);
+    for (waiting, endings) in [(worker("low", "cpu=1"), 0), (task("low", "cpu=1"), 1)] {
+        site.submit(waiting);
+        site.cycle();
+        assert_eq!(site.victims().len(), endings);
     }
 }

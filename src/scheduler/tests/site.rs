@@ -84,7 +84,7 @@ impl Site {
             shape: demand.shapes().nth(rank).unwrap().clone(),
             charge: Some(demand.charge(rank)),
             activity: Activity::Running { since },
-            tenure: Tenure { since: Some(since), run_time: demand.run_time, eviction },
+            tenure: Tenure { since: Some(since), run_time: demand.run_time, eviction, gang: None },
         }
     }
 

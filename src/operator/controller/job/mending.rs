@@ -49,7 +49,9 @@ impl Controller {
             self.scheduler.withdraw(earlier);
         }
         let (priority, arrival) = (job.priority(), job.arrival());
-        self.scheduler.submit(id, Request { demand, tasks, then: ElementSet::default(), priority, arrival, urgent });
+        let assured = if run.is_committed() { 1 } else { self.assured_runs(job, &demand) };
+        let request = Request { demand, tasks, then: ElementSet::default(), priority, arrival, urgent, assured };
+        self.scheduler.submit(id, request);
     }
 
     /// A gang that cannot be made whole gives back all its room.

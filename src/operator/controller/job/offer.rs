@@ -1,6 +1,6 @@
 //! Working out, from a job's templates, what its pods would need if they were made now.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use super::Job;
 use crate::{
@@ -21,6 +21,9 @@ use crate::{
     },
 };
 
+/// How soon a job asks again to be let into the queue that it was moved to.
+const RETRY_MOVE_AFTER: Duration = Duration::from_secs(10);
+
 /// A template, ready to be made into pods.
 pub struct Plan {
     /// The first of the parts that it serves.
@@ -37,7 +40,8 @@ pub struct Plan {
 pub struct Offer {
     /// For each of the job's plans.
     pub pods: Vec<Sized>,
-    /// Whether recent dry runs vouch for it.
+    /// Whether dry runs vouch for it, and whether recent ones do.
+    pub admitted: bool,
     pub confirmed: bool,
 }
 
@@ -135,10 +139,11 @@ impl Controller {
             if !queue.open {
                 return Err(refuse(Wait::QueueClosed(queue.name.clone())));
             }
-            job.queue = Some(queue.name.clone());
-            if let Some(pending) = job.pending_elements().filter(|_| new) {
-                self.scheduler.admit(job.uid, pending).map_err(refuse)?;
+            if let Err(wait) = self.scheduler.admit(job.uid, job.pending_in(&queue.name)) {
+                self.timers.set(Subject::Job(job.uid), self.now + RETRY_MOVE_AFTER);
+                return Err(refuse(wait));
             }
+            job.queue = Some(queue.name.clone());
         }
         if let Some(problem) = job.dependence.as_ref().and_then(|dependence| dependence.problem()) {
             return Err(refuse(problem));
@@ -150,7 +155,7 @@ impl Controller {
         }
         self.check_rules_in_force()?;
 
-        let mut offer = Offer { pods: Vec::new(), confirmed: true };
+        let mut offer = Offer { pods: Vec::new(), admitted: true, confirmed: true };
         // A master's demand holds the shape of its workers.
         for plan in job.plans.iter().rev() {
             let (admitted, confirmed) =
@@ -166,6 +171,7 @@ impl Controller {
                 *worker = offer.pods.first().map(|worker| worker.demand.shape.clone());
             }
             offer.pods.insert(0, sized);
+            offer.admitted &= admitted.is_some();
             offer.confirmed &= confirmed;
         }
         Ok(offer)

@@ -34,7 +34,8 @@ impl Controller {
                 let shapes = tasks.iter().map(|_| sized.demand.shape.clone());
                 let demand = Demand { span: job.layout.span, ..sized.demand.clone() }.for_pods(shapes);
                 let (priority, arrival) = (job.priority(), job.arrival());
-                let request = Request { demand, tasks, then, priority, arrival, urgent: false };
+                let assured = self.assured_runs(job, &demand);
+                let request = Request { demand, tasks, then, priority, arrival, urgent: false, assured };
                 self.scheduler.submit(RequestId::Job(job.uid), request);
             }
             Some(Err(wait)) => {
@@ -91,6 +92,16 @@ impl Controller {
         }
         self.quotas.users.insert(job.namespace.clone(), job.uid);
         self.quotas.check(&job.namespace, &demand.shape.requests, job.layout.tasks)
+    }
+
+    pub(super) fn assured_runs(&mut self, job: &Job, demand: &Demand) -> u32 {
+        let is_admitted = job.offer.iter().flatten().any(|offer| offer.admitted);
+        match (is_admitted, self.scheduler.has_preemption()) {
+            (false, _) => 0,
+            (true, true) => self.quotas.room_for(job.uid, &job.namespace, demand),
+            // Each change to a quota would have every waiting job looked at for nothing.
+            (true, false) => u32::MAX,
+        }
     }
 
     pub fn book_task(&mut self, task: TaskId, host: HostName) {

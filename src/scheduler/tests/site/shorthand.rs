@@ -88,6 +88,7 @@ pub fn task(queue: &str, requests: &str) -> Request {
         priority: 50,
         arrival: Arrival::default(),
         urgent: false,
+        assured: u32::MAX,
     }
 }
 
