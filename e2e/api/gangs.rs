@@ -48,6 +48,8 @@ fn a_gang_is_never_left_partly_running_by_a_rival_a_drain_or_a_quota() {
     for number in 1..=6 {
         cluster.add_node(&format!("node-{number}"), 1);
     }
+    // Lets single jobs pass a gang that waits.
+    cluster.api.create(queue("batch", json!({"default": true, "reservations": 0})));
     let _operator = cluster.start_operator(&[]);
 
     cluster.api.create(gang("first", 4).spec(json!({"rerunnable": true})));
