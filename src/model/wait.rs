@@ -45,7 +45,7 @@ pub enum Wait {
     NoShare { queue: QueueName, user: UserName },
     #[error("Sluice starts nothing until the Policy is mended: {0}")]
     PolicyInvalid(Arc<str>),
-    #[error("the limit {limit} leaves it too little {resource}")]
+    #[error("it would pass the limit {limit} on {resource}")]
     LimitReached { limit: LimitName, resource: Resource },
     #[error("it needs {resource} {}, more than the whole limit {limit}, {}", resource.quantity(*asked), resource.quantity(*max))]
     BeyondLimit { limit: LimitName, resource: Resource, asked: Amount, max: Amount },
@@ -207,7 +207,10 @@ impl Wait {
             Self::OutlastsWindow { .. } | Self::HostWindow => {
                 "wait for a window that is long enough, or state a shorter runLimit".into()
             }
-            Self::Reserved => "wait, or state a runLimit or estimatedRunTime that ends before those jobs start".into(),
+            Self::Reserved => {
+                "wait; if those jobs have a planned start, a runLimit or estimatedRunTime that ends before it will do"
+                    .into()
+            }
             Self::Preempting => "wait for those pods to stop".into(),
             Self::HostsBusy(index) => format!("wait for the load to ease, or relax loadSched.{index}"),
             Self::LoadUnknown => {
