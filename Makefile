@@ -27,14 +27,17 @@ lint: tools ## Check formatting, lints, the chart, and that generated files are 
 	rm -rf $(TARGET)/generated
 	cargo run --locked --quiet -- crds $(TARGET)/generated/crds
 	deploy/render $(TARGET)/generated
+	cargo run --locked --quiet -- lsf-manual >$(TARGET)/generated/lsf-commands.md
 	@diff -ru crds $(TARGET)/generated/crds \
 	  && diff -u deploy/sluice.yaml $(TARGET)/generated/sluice.yaml \
 	  && diff -ru deploy/uninstall $(TARGET)/generated/uninstall \
+	  && diff -u docs/lsf-commands.md $(TARGET)/generated/lsf-commands.md \
 	  || { echo "Generated files are out of date: run 'make generate'." >&2; exit 1; }
 
-generate: tools ## Write crds/ from the Rust types, and deploy/ from the chart
+generate: tools ## Write crds/ and the page of LSF's options from the code, and deploy/ from the chart
 	cargo run --locked --quiet -- crds crds
 	deploy/render deploy
+	cargo run --locked --quiet -- lsf-manual >docs/lsf-commands.md
 
 image: ## Build the release image as target/sluice-image.tar, without Docker (IMAGE=NAME:TAG)
 	$(call BUILD_STATIC,release)

@@ -6,7 +6,7 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: oldObject == null || object.spec.?template != oldObject.spec.?template || object.spec.?master != oldObject.spec.?master
+  - expression: 'oldObject == null ? has(object.spec.template) || has(object.spec.master) : object.spec.?template != oldObject.spec.?template || object.spec.?master != oldObject.spec.?master'
     name: applies
   matchConstraints:
     resourceRules:
@@ -68,9 +68,9 @@ spec:
       resources:
       - batchjobs
   validations:
-  - expression: has(object.spec.template) || has(object.spec.master)
-    message: spec.template or spec.master is required
-  - expression: has(object.spec.template) || !has(object.spec.tasks)
+  - expression: has(object.spec.template) || has(object.spec.command) || has(object.spec.master)
+    message: spec.template, spec.command or spec.master is required
+  - expression: has(object.spec.template) || has(object.spec.command) || !has(object.spec.tasks)
     message: spec.tasks counts pods of spec.template, which is missing
   - expression: has(object.spec.array) || object.spec.?actions.orValue([]).all(action, !has(action.elements))
     message: spec.actions can name elements only of an array
@@ -78,6 +78,10 @@ spec:
     message: spec.master and spec.template cannot be added or removed
   - expression: oldObject == null || has(object.spec.array) || object.spec.?queue == oldObject.spec.?queue || !(oldObject.?status.?phase.orValue('') in ['Running', 'Suspended'])
     message: spec.queue cannot be changed while the job runs
+  - expression: '!has(object.spec.command) || !has(object.spec.template)'
+    message: spec.command cannot be combined with spec.template
+  - expression: '!has(object.spec.command) || !has(object.spec.master)'
+    message: spec.command cannot be combined with spec.master
   - expression: '!has(object.spec.array) || !has(object.spec.master)'
     message: spec.array cannot be combined with spec.master
   - expression: '!has(object.spec.tasksPerHost) || !has(object.spec.master)'
@@ -86,6 +90,32 @@ spec:
     message: spec.singleHost cannot be combined with spec.master
   - expression: '!has(object.spec.singleHost) || !has(object.spec.tasksPerHost)'
     message: spec.singleHost cannot be combined with spec.tasksPerHost
+  - expression: has(object.spec.command) || !has(object.spec.application)
+    message: spec.application needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.command)
+    message: spec.command needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.error)
+    message: spec.error needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.firstTaskOnly)
+    message: spec.firstTaskOnly needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.input)
+    message: spec.input needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.memoryLimit)
+    message: spec.memoryLimit needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.nodeSelectorTerms)
+    message: spec.nodeSelectorTerms needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.output)
+    message: spec.output needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.postExec)
+    message: spec.postExec needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.preExec)
+    message: spec.preExec needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.privateDigest)
+    message: spec.privateDigest needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.resources)
+    message: spec.resources needs spec.command
+  - expression: has(object.spec.command) || !has(object.spec.workingDirectory)
+    message: spec.workingDirectory needs spec.command
   - expression: oldObject == null || object.spec.?array == oldObject.spec.?array
     message: spec.array cannot be changed
   - expression: oldObject == null || object.spec.?tasks == oldObject.spec.?tasks
@@ -94,6 +124,8 @@ spec:
     message: spec.tasksPerHost cannot be changed
   - expression: oldObject == null || object.spec.?singleHost == oldObject.spec.?singleHost
     message: spec.singleHost cannot be changed
+  - expression: oldObject == null || object.spec.?firstTaskOnly == oldObject.spec.?firstTaskOnly
+    message: spec.firstTaskOnly cannot be changed
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -111,7 +143,7 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: 'object.spec.?user.orValue('''') != (oldObject == null ? '''' : oldObject.spec.?user.orValue(''''))'
+  - expression: 'object.spec.?user.orValue('''') != (oldObject == null ? '''' : oldObject.spec.?user.orValue('''')) || (oldObject == null && has(object.spec.command))'
     name: applies
   matchConstraints:
     resourceRules:
@@ -125,7 +157,7 @@ spec:
       resources:
       - batchjobs
   validations:
-  - expression: oldObject != null || object.spec.user == request.userInfo.username
+  - expression: oldObject != null || object.spec.?user.orValue('') == request.userInfo.username
     message: spec.user must be the caller
     messageExpression: '''spec.user must be the caller, '' + request.userInfo.username'
     reason: Forbidden
@@ -211,6 +243,78 @@ metadata:
   name: sluice-charges
 spec:
   policyName: sluice-charges
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sluice-scripts
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: '!authorizer.group('''').resource(''secrets'').namespace(request.namespace).check(''get'').allowed() && authorizer.group(''sluice.dev'').resource(''batchjobs'').namespace(request.namespace).check(''create'').allowed()'
+    name: applies
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - ''
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      resources:
+      - secrets
+  validations:
+  - expression: object.?type.orValue('Opaque') == 'Opaque' && object.?immutable.orValue(false) && object.metadata.?name.orValue('').startsWith('sluice-job-') && object.metadata.?annotations[?'sluice.dev/user'].orValue('') == request.userInfo.username
+    message: 'you may create only a job''s Secret: Opaque, immutable, named sluice-job-*, and with your name in sluice.dev/user'
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: sluice-scripts
+spec:
+  policyName: sluice-scripts
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: sluice-job-amounts
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: has(object.spec.command)
+    name: applies
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - sluice.dev
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - batchjobs
+  validations:
+  - expression: object.?spec.?resources.orValue({}).all(name, type(object.spec.resources[name]) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.resources[name])))
+    message: spec.resources must hold quantities, such as 4, 500m or 8Gi
+  - expression: object.?spec.?resources.orValue({}).all(name, name != 'pods' && (name in ['cpu', 'memory', 'pods', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))
+    message: spec.resources takes the resource names of containers
+  - expression: '!object.?spec.?resources.?memory.hasValue() || (type(object.spec.resources.memory) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.resources.memory)) && (quantity(string(object.spec.resources.memory)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.resources.memory).matches(''[0-9](Ki|k)$'') || quantity(string(object.spec.resources.memory)).compareTo(quantity(''0'')) == 0))'
+    message: 'spec.resources.memory is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
+  - expression: '!object.?spec.?memoryLimit.hasValue() || (type(object.spec.memoryLimit) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(object.spec.memoryLimit)) && (quantity(string(object.spec.memoryLimit)).compareTo(quantity(''1M'')) >= 0 || string(object.spec.memoryLimit).matches(''[0-9](Ki|k)$'')))'
+    message: 'spec.memoryLimit is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: sluice-job-amounts
+spec:
+  policyName: sluice-job-amounts
   validationActions:
   - Deny
 ---
@@ -392,8 +496,8 @@ spec:
     message: spec.limits[].max can count only pods and their resources, with no maxPending, where a limit goes by host
   - expression: variables.licences.all(name, name.matches('^[A-Za-z0-9][-_.A-Za-z0-9]{0,62}$') && name != 'jobs' && !(name in ['cpu', 'memory', 'pods', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))
     message: spec.licences takes names of letters, digits, dots, dashes and underscores, other than jobs and those of resources
-  - expression: object.spec.?reasonTexts.orValue({}).all(name, name in ["QueueNotFound","QueueInactive","QueueClosed","QueueLimit","AMLimit","NotAllowed","PolicyLimit","Licence","Window","HostsBusy","HostsFull","Reserved","Preempting","NoHostFits","UnsupportedConstraint","VolumeNotReady","SchedulingGated","PodRefused","PoliciesMissing","TurnedAway","Dependency","StartTime","ArrayLimit","GangIncomplete","Requeued","Starting","CannotStart","SuspendedByUser","SuspendedByLoad","SuspendedByWindow","CannotSuspend"] && size(object.spec.reasonTexts[name]) <= 400)
-    message: spec.reasonTexts takes up to 400 characters for each of QueueNotFound, QueueInactive, QueueClosed, QueueLimit, AMLimit, NotAllowed, PolicyLimit, Licence, Window, HostsBusy, HostsFull, Reserved, Preempting, NoHostFits, UnsupportedConstraint, VolumeNotReady, SchedulingGated, PodRefused, PoliciesMissing, TurnedAway, Dependency, StartTime, ArrayLimit, GangIncomplete, Requeued, Starting, CannotStart, SuspendedByUser, SuspendedByLoad, SuspendedByWindow, CannotSuspend
+  - expression: object.spec.?reasonTexts.orValue({}).all(name, name in ["QueueNotFound","QueueInactive","QueueClosed","QueueLimit","AMLimit","NotAllowed","PolicyLimit","Licence","Window","HostsBusy","HostsFull","Reserved","Preempting","NoHostFits","Application","UnsupportedConstraint","VolumeNotReady","SchedulingGated","PodRefused","PoliciesMissing","TurnedAway","Dependency","StartTime","ArrayLimit","GangIncomplete","Requeued","Starting","CannotStart","SuspendedByUser","SuspendedByLoad","SuspendedByWindow","CannotSuspend"] && size(object.spec.reasonTexts[name]) <= 400)
+    message: spec.reasonTexts takes up to 400 characters for each of QueueNotFound, QueueInactive, QueueClosed, QueueLimit, AMLimit, NotAllowed, PolicyLimit, Licence, Window, HostsBusy, HostsFull, Reserved, Preempting, NoHostFits, Application, UnsupportedConstraint, VolumeNotReady, SchedulingGated, PodRefused, PoliciesMissing, TurnedAway, Dependency, StartTime, ArrayLimit, GangIncomplete, Requeued, Starting, CannotStart, SuspendedByUser, SuspendedByLoad, SuspendedByWindow, CannotSuspend
   variables:
   - expression: object.spec.?licences.orValue({})
     name: licences

@@ -94,10 +94,20 @@ spec:
                   type: object
                 maxItems: 100
                 type: array
+              application:
+                description: 'The profile that the command runs in: a PodTemplate in Sluice''s namespace. Default: the queue''s, or else default.'
+                maxLength: 253
+                minLength: 1
+                type: string
               array:
                 description: 'Runs the job once for each index, with at most so many at once as follow the %: 1-1000:2,2000%50. An array has at most 100,000 elements.'
                 maxLength: 65536
                 pattern: '^ *[0-9]+( *- *[0-9]+( *: *[0-9]+)?)?( *, *[0-9]+( *- *[0-9]+( *: *[0-9]+)?)?)* *(% *[0-9]+ *)?$'
+                type: string
+              command:
+                description: A shell command, in place of a template. It needs spec.user.
+                maxLength: 262144
+                minLength: 1
                 type: string
               deadline:
                 description: At this time it is ended, whether it runs or waits.
@@ -107,6 +117,11 @@ spec:
                 description: 'What must hold of other jobs in its namespace before it starts: done(prepare) && ended(index[*]).'
                 maxLength: 65536
                 type: string
+              displayName:
+                description: 'The name that LSF''s commands show, and LSB_JOBNAME. Default: the job''s own.'
+                maxLength: 4094
+                minLength: 1
+                type: string
               eligiblePendingLimit:
                 description: Like pendingLimit, but counts only time in which an empty cluster would have started the job.
                 maxLength: 32
@@ -114,6 +129,20 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
+              error:
+                description: 'The file for standard error. Default: where standard output goes.'
+                properties:
+                  overwrite:
+                    description: 'Whether to empty the file first. Default: false.'
+                    type: boolean
+                  path:
+                    description: On one of the profile's mounts. A relative path starts at the working directory.
+                    maxLength: 4096
+                    minLength: 1
+                    type: string
+                required:
+                - path
+                type: object
               estimatedRunTime:
                 description: 'How long it is likely to run. This ends nothing: it lets the job start in a gap, and others plan around it. Default: the queue''s.'
                 maxLength: 32
@@ -124,6 +153,14 @@ spec:
               exclusive:
                 description: It shares its hosts with no other batch work.
                 type: boolean
+              firstTaskOnly:
+                description: As in LSF, only the first task runs the command, and the job ends with it. The others hold their room.
+                type: boolean
+              input:
+                description: The file for standard input. In each path, %J stands for the job's id and %I for its index.
+                maxLength: 4096
+                minLength: 1
+                type: string
               licences:
                 additionalProperties:
                   maximum: 1000000000.0
@@ -3795,6 +3832,76 @@ spec:
                 maximum: 1000.0
                 minimum: 0.0
                 type: integer
+              memoryLimit:
+                description: 'The memory limit of each task. It is never below the request. Default: the queue''s.'
+                minimum: 0.0
+                pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
+                x-kubernetes-preserve-unknown-fields: true
+              nodeSelectorTerms:
+                description: The command runs on a node that matches any of these, as in node affinity.
+                items:
+                  description: A null or empty node selector term matches no objects. The requirements of them are ANDed. The TopologySelectorTerm type implements a subset of the NodeSelectorTerm.
+                  properties:
+                    matchExpressions:
+                      description: A list of node selector requirements by node's labels.
+                      items:
+                        description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
+                        properties:
+                          key:
+                            description: The label key that the selector applies to.
+                            type: string
+                          operator:
+                            description: Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt.
+                            type: string
+                          values:
+                            description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
+                            items:
+                              type: string
+                            type: array
+                        required:
+                        - key
+                        - operator
+                        type: object
+                      type: array
+                    matchFields:
+                      description: A list of node selector requirements by node's fields.
+                      items:
+                        description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
+                        properties:
+                          key:
+                            description: The label key that the selector applies to.
+                            type: string
+                          operator:
+                            description: Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt.
+                            type: string
+                          values:
+                            description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
+                            items:
+                              type: string
+                            type: array
+                        required:
+                        - key
+                        - operator
+                        type: object
+                      type: array
+                  type: object
+                maxItems: 256
+                minItems: 1
+                type: array
+              output:
+                description: 'The file for standard output. Default: the pod''s log.'
+                properties:
+                  overwrite:
+                    description: 'Whether to empty the file first. Default: false.'
+                    type: boolean
+                  path:
+                    description: On one of the profile's mounts. A relative path starts at the working directory.
+                    maxLength: 4096
+                    minLength: 1
+                    type: string
+                required:
+                - path
+                type: object
               pendingLimit:
                 description: Waiting for longer than this raises a condition, an event and a metric. A job's value goes before its queue's.
                 maxLength: 32
@@ -3802,12 +3909,26 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
+              postExec:
+                description: A command to run afterwards. It does not change the job's result.
+                maxLength: 4096
+                minLength: 1
+                type: string
+              preExec:
+                description: A command to run first. If it fails, the job is tried on another host.
+                maxLength: 4096
+                minLength: 1
+                type: string
               priority:
                 description: 'Within a queue, jobs with a larger priority go first. Default: 50.'
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
+              privateDigest:
+                description: 'Set by bsub: the digest of the script and environment in the job''s Secret.'
+                pattern: ^[0-9a-f]{64}$
+                type: string
               project:
                 description: 'What the job is accounted to, for limits and the sharing of licences. Default: default.'
                 maxLength: 63
@@ -3830,6 +3951,14 @@ spec:
               rerunnable:
                 description: 'Whether a job starts again after its node is lost or its pod is evicted. A job''s value goes before its queue''s. Default: false.'
                 type: boolean
+              resources:
+                additionalProperties:
+                  minimum: 0.0
+                  pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
+                  x-kubernetes-preserve-unknown-fields: true
+                description: What each of the command's tasks requests.
+                maxProperties: 100
+                type: object
               runLimit:
                 description: 'How long the job may run, such as 90m or 2h. Default: the queue''s.'
                 maxLength: 32
@@ -7521,6 +7650,11 @@ spec:
                 maxLength: 253
                 minLength: 1
                 type: string
+              workingDirectory:
+                description: 'Where the command runs, if that is on one of the profile''s mounts. Default: a scratch directory.'
+                maxLength: 4096
+                pattern: ^/
+                type: string
             type: object
           status:
             description: Where the job stands.
@@ -7708,6 +7842,10 @@ spec:
                 description: The pods of its present attempt. An array lists none.
                 items:
                   properties:
+                    cpuMillis:
+                      description: The CPU time that its command took, in milliseconds.
+                      format: int64
+                      type: integer
                     exitCode:
                       description: Its exit code.
                       format: int32
@@ -7720,6 +7858,10 @@ spec:
                     name:
                       description: The pod's name.
                       type: string
+                    peakMemory:
+                      description: The most memory that its command had resident, in bytes.
+                      format: int64
+                      type: integer
                     reason:
                       description: Why it ended.
                       type: string
@@ -7745,6 +7887,9 @@ spec:
                 maximum: 4294967295
                 minimum: 0.0
                 type: integer
+              scratch:
+                description: Its working directory is on none of its profile's mounts, so it runs in a scratch directory.
+                type: boolean
               startTime:
                 description: When its first container started.
                 format: date-time
@@ -7758,6 +7903,7 @@ spec:
     - jsonPath: .status.id
     - jsonPath: .status.queue
     - jsonPath: .status.phase
+    - jsonPath: .spec.user
     served: true
     storage: true
     subresources:

@@ -29,6 +29,32 @@ spec:
             default: {}
             description: What spans queues. Every field is optional.
             properties:
+              accounts:
+                additionalProperties:
+                  properties:
+                    gid:
+                      description: 'Default: the same as uid.'
+                      maximum: 2147483647.0
+                      minimum: 0.0
+                      type: integer
+                    groups:
+                      description: Further groups.
+                      items:
+                        maximum: 2147483647.0
+                        minimum: 0.0
+                        type: integer
+                      maxItems: 1024
+                      type: array
+                    uid:
+                      description: Never root's.
+                      maximum: 2147483647.0
+                      minimum: 1.0
+                      type: integer
+                  required:
+                  - uid
+                  type: object
+                description: 'By user: who their `command` jobs run as. Default: the user of the application profile.'
+                type: object
               licences:
                 additionalProperties:
                   properties:
@@ -58,6 +84,15 @@ spec:
               limits:
                 additionalProperties:
                   properties:
+                    applications:
+                      description: 'The application profiles that it covers; ~NAME excepts one. Default: all, and jobs that have none.'
+                      items:
+                        maxLength: 254
+                        minLength: 1
+                        type: string
+                      maxItems: 10000
+                      minItems: 1
+                      type: array
                     hostGroups:
                       description: The host groups that it covers.
                       items:
@@ -96,9 +131,10 @@ spec:
                         - group
                         - queue
                         - project
+                        - application
                         - host
                         type: string
-                      maxItems: 5
+                      maxItems: 6
                       type: array
                     projects:
                       description: 'The projects that it covers; ~NAME excepts one. Default: all.'
@@ -160,6 +196,31 @@ spec:
                   type: string
                 description: 'By reason, such as QueueLimit: a text to put before Sluice''s own message.'
                 type: object
+              site:
+                description: How LSF's commands read their options.
+                properties:
+                  clusterName:
+                    description: 'Default: sluice.'
+                    pattern: ^[A-Za-z][-_A-Za-z0-9]{0,38}$
+                    type: string
+                  gpuResource:
+                    description: 'The resource that -gpu asks for. Default: nvidia.com/gpu.'
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  reservePerTask:
+                    description: 'Whether rusage amounts are for each slot, as RESOURCE_RESERVE_PER_TASK. Default: false, for each host.'
+                    type: boolean
+                  unit:
+                    description: 'The unit of a bare amount of memory, as LSF_UNIT_FOR_LIMITS. Default: MB.'
+                    enum:
+                    - KB
+                    - MB
+                    - GB
+                    - TB
+                    - null
+                    type: string
+                type: object
               userGroups:
                 additionalProperties:
                   properties:
@@ -187,7 +248,7 @@ spec:
                 type: object
             type: object
           status:
-            description: The use of each licence.
+            description: The use of each licence and limit.
             properties:
               licences:
                 additionalProperties:
@@ -217,6 +278,27 @@ spec:
                   type: object
                 description: By name.
                 type: object
+              limits:
+                description: Up to 1,000 accounts under which something runs.
+                items:
+                  properties:
+                    name:
+                      description: The limit's name.
+                      type: string
+                    per:
+                      additionalProperties:
+                        type: string
+                      description: 'Whose account it is: a user, group, queue, project, application or host for each entry of `per`.'
+                      type: object
+                    used:
+                      additionalProperties:
+                        minimum: 0.0
+                        pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
+                        x-kubernetes-preserve-unknown-fields: true
+                      description: Of each resource in its max.
+                      type: object
+                  type: object
+                type: array
               problem:
                 description: What is wrong with its spec.
                 type: string

@@ -232,6 +232,11 @@ spec:
               active:
                 description: 'When false, jobs wait; running ones go on. Default: true.'
                 type: boolean
+              application:
+                description: The application profile of its `command` jobs that name none.
+                maxLength: 253
+                minLength: 1
+                type: string
               capacity:
                 additionalProperties:
                   minimum: 0.0
@@ -906,6 +911,11 @@ spec:
               state:
                 description: Open or Closed, and Active or Inactive.
                 type: string
+              suspended:
+                description: Jobs and other people's pods that are held or frozen.
+                maximum: 4294967295
+                minimum: 0.0
+                type: integer
               usage:
                 additionalProperties:
                   description: A user's past use when it last changed pace, and the pace since.

@@ -77,40 +77,60 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: sluice-view
+  name: sluice-viewer
   labels:
     app.kubernetes.io/name: sluice
-    app.kubernetes.io/component: view
+    app.kubernetes.io/component: viewer
     app.kubernetes.io/instance: "sluice"
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [pods], verbs: [get, list]}
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: sluice-edit
+  name: sluice-user
   labels:
     app.kubernetes.io/name: sluice
-    app.kubernetes.io/component: edit
+    app.kubernetes.io/component: user
     app.kubernetes.io/instance: "sluice"
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
-  - apiGroups: [sluice.dev]
-    resources: [batchjobs]
-    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [pods], verbs: [get, list]}
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+  - {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: [""], resources: [secrets], verbs: [create]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: sluice-queues
+  name: sluice-cluster
   labels:
     app.kubernetes.io/name: sluice
-    app.kubernetes.io/component: queues
+    app.kubernetes.io/component: cluster
     app.kubernetes.io/instance: "sluice"
-    rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - {apiGroups: [sluice.dev], resources: [hostgroups, policies, queues], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [nodes], verbs: [get, list]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sluice-admin
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: admin
+    app.kubernetes.io/instance: "sluice"
+rules:
+  - {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [pods], verbs: [get, list]}
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+  - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, policies, queues], verbs: ["*"]}
+  - {apiGroups: [""], resources: [secrets], verbs: [create]}
+  - {apiGroups: [""], resources: [nodes], verbs: [get, list, patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -148,6 +168,7 @@ metadata:
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [sluice-operator], verbs: [get, update]}
+  - {apiGroups: [""], resources: [podtemplates], verbs: [list, watch]}
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [sluice-state], verbs: [get, update]}
 ---
@@ -347,6 +368,8 @@ spec:
             - --load-expiry=30s
             - --reopen-after=30s
             - --host-lost-after=1m
+            - --runner-image=localhost/sluice:0.1.0
+            - --runner-pull-policy=IfNotPresent
           env:
             - {name: RUST_LOG, value: "info"}
             - {name: SLUICE_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
@@ -365,3 +388,31 @@ spec:
             requests:
               cpu: 100m
               memory: 128Mi
+---
+apiVersion: v1
+kind: PodTemplate
+metadata:
+  name: default
+  namespace: "sluice-system"
+  labels:
+    app.kubernetes.io/name: sluice
+    app.kubernetes.io/component: profile
+    app.kubernetes.io/instance: "sluice"
+template:
+  spec:
+    enableServiceLinks: false
+    securityContext:
+      runAsNonRoot: true
+      runAsUser: 65534
+      seccompProfile: {type: RuntimeDefault}
+    containers:
+      - name: job
+        image: "busybox"
+        imagePullPolicy: IfNotPresent
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities: {drop: [ALL]}
+        volumeMounts:
+          []
+    volumes:
+      []

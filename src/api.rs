@@ -4,6 +4,7 @@
 
 pub mod admission_policies;
 pub mod batch_job;
+pub mod command;
 pub mod disruption;
 pub mod freezing;
 pub mod host_group;
@@ -19,6 +20,7 @@ pub mod object;
 pub mod ordering;
 pub mod pod;
 pub mod policy;
+pub mod profile;
 pub mod query;
 pub mod queue;
 pub mod quota;

@@ -5,6 +5,7 @@ mod hosts;
 mod job_control;
 mod jobs;
 mod licences;
+mod lsf;
 mod operator_link;
 mod output;
 mod queues;
@@ -12,7 +13,13 @@ mod service;
 mod target;
 mod why;
 
-use std::{fs, path::PathBuf, process::ExitCode};
+use std::{
+    env,
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::Context;
 use clap::{Parser, Subcommand};
@@ -21,12 +28,12 @@ use self::job_control::Verb;
 use crate::{
     agent,
     api::{batch_job::ActionKind, manifests},
-    operator,
+    operator, runner,
 };
 
 /// LSF-style batch queues for Kubernetes
 #[derive(Parser)]
-#[command(name = "sluice", version)]
+#[command(name = "sluice", version, after_help = "LSF's commands work too: sluice bsub, sluice bjobs, and so on.")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -57,6 +64,8 @@ enum Command {
     Close(host_control::Closing),
     /// Open hosts that were closed by hand, or for failing job after job
     Open(host_control::Hosts),
+    /// Write links to LSF's commands, the files that their clients read, and a profile.sh to source
+    LsfEnv { directory: PathBuf },
     /// Run the operator
     Operator(operator::Options),
     /// Publish this node's load
@@ -65,25 +74,49 @@ enum Command {
     Cleanup(operator::cleanup::Options),
     /// Write the CRDs and admission policies into a directory
     Crds { directory: PathBuf },
+    /// Print the page that lists LSF's commands and options
+    #[command(hide = true)]
+    LsfManual,
+    /// Run a `command` job inside its pod
+    #[command(hide = true, subcommand)]
+    Runner(runner::Options),
 }
 
 pub fn main() -> ExitCode {
+    match tokio::runtime::Builder::new_current_thread().enable_all().build() {
+        Ok(runtime) => runtime.block_on(dispatch()),
+        Err(error) => {
+            output::complain(&error.into());
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn dispatch() -> ExitCode {
+    let words = Vec::from_iter(env::args_os());
+    let as_lsf =
+        |(at, word): (usize, &OsString)| Some((lsf::Command::named(Path::new(word).file_name()?.to_str()?)?, at));
+    if let Some((command, at)) = words.iter().take(2).enumerate().find_map(as_lsf) {
+        return command.main(&words[at + 1..]).await;
+    }
     let command = Arguments::parse().command;
     let is_service = matches!(command, Command::Operator(_) | Command::Agent(_) | Command::Cleanup(_));
     if is_service {
         service::log_as_json();
     }
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(run(command))) {
-        Ok(()) => return ExitCode::SUCCESS,
+    match run(command).await {
+        Ok(code) => return code,
         Err(error) if is_service => tracing::error!(error = format!("{error:#}"), "failed"),
         Err(error) => output::complain(&error),
     }
     ExitCode::FAILURE
 }
 
-async fn run(command: Command) -> anyhow::Result<()> {
-    match command {
+async fn run(command: Command) -> anyhow::Result<ExitCode> {
+    let outcome = match command {
+        Command::Runner(options) => return runner::run(options).await,
+        Command::LsfEnv { directory } => lsf::env::write(&directory).await,
+        Command::LsfManual => output::print(lsf::manual::page().trim_end()),
         Command::Why(options) => why::run(options).await,
         Command::Jobs(options) => jobs::run(options).await,
         Command::Queues(format) => queues::run(format).await,
@@ -104,5 +137,6 @@ async fn run(command: Command) -> anyhow::Result<()> {
                 .and_then(|()| fs::write(&file, text))
                 .with_context(|| format!("cannot write {}", file.display()))
         }),
-    }
+    };
+    outcome.map(|()| ExitCode::SUCCESS)
 }

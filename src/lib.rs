@@ -5,6 +5,8 @@ pub mod api;
 pub mod cli;
 mod cluster_time;
 mod http_get;
+pub mod lsf;
 pub mod model;
 pub mod operator;
+pub mod runner;
 pub mod scheduler;

@@ -8,6 +8,7 @@ pub mod elements;
 pub mod fair_share;
 pub mod host;
 pub mod host_pattern;
+pub mod launch;
 pub mod load;
 pub mod names;
 pub mod pending;

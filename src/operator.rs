@@ -23,6 +23,7 @@ use tokio::net::TcpListener;
 use self::{client::Client, clock::Clock, controller::Controller, lease::Candidate, metrics::Metrics};
 use crate::{
     api::{
+        profile::RunnerImage,
         query::{Endpoint, Place},
         scalars::Span,
     },
@@ -58,6 +59,8 @@ pub struct Options {
     /// How long a closed host's load must stay clear of its thresholds before it reopens
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration)]
     reopen_after: Duration,
+    #[command(flatten)]
+    runner: RunnerImage,
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
@@ -103,6 +106,7 @@ pub async fn run(options: Options, shutdown: impl Future<Output = ()>) -> anyhow
         start_timeout: options.start_timeout,
         host_lost_after: options.host_lost_after,
         load_interval: options.load_interval,
+        runner: options.runner,
     };
     // Lists made after the lease was won hold everything that the last leader wrote.
     let controller = Controller::start(client, handle, metrics, scheduler, settings);

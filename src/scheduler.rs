@@ -51,6 +51,7 @@ use self::{
     intake::Intake, plan::Plan, queues::Queues, refusal::Change, suspension::Suspension, topology::Topology,
 };
 pub use self::{
+    caps::Scope,
     intake::Pending,
     plan::{Claim, Due, Reservation},
     report::{ClosedHost, GroupReport, Usage},

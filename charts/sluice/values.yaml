@@ -18,6 +18,16 @@ rbac:
   # Add BatchJobs to the built-in admin, edit and view roles.
   aggregate: true
 
+# The application profile `default`, in which commands run unless they name another.
+profile:
+  enabled: true
+  image: busybox
+  # For users whom the Policy maps to no uid.
+  runAsUser: 65534
+  # Shared file systems, mounted at the same paths as where jobs are submitted.
+  volumes: []
+  volumeMounts: []
+
 operator:
   # One leads; the others stand by.
   replicas: 1

@@ -7,20 +7,22 @@ use k8s_openapi::api::admissionregistration::v1::{
 };
 use serde_json::{Value, json};
 
-use self::amounts::{policy_amounts, queue_amounts, thresholds};
+use self::amounts::{job_amounts, policy_amounts, queue_amounts, thresholds};
 use super::{
+    command::{CommandSpec, SECRET_PREFIX},
     freezing::SUSPENDED_LABEL,
-    keys::{CHARGE_ANNOTATION, PAUSES_ANNOTATION, PREEMPTED_ANNOTATION, SCHEDULER_NAME},
+    keys::{CHARGE_ANNOTATION, PAUSES_ANNOTATION, PREEMPTED_ANNOTATION, SCHEDULER_NAME, USER_ANNOTATION},
     object::Object,
 };
 
 /// Without any one of these, the operator would lend out its privileges or lose count, so it starts nothing.
-pub const REQUIRED: [&str; 4] = [TEMPLATES, IDENTITY, OWNERSHIP, CHARGES];
+pub const REQUIRED: [&str; 5] = [TEMPLATES, IDENTITY, OWNERSHIP, CHARGES, SCRIPTS];
 
 const TEMPLATES: &str = "sluice-templates";
 const IDENTITY: &str = "sluice-identity";
 const OWNERSHIP: &str = "sluice-ownership";
 const CHARGES: &str = "sluice-charges";
+const SCRIPTS: &str = "sluice-scripts";
 
 /// Whether a binding makes the policy of its own name refuse requests.
 pub fn enforces(binding: &Object<ValidatingAdmissionPolicyBinding>) -> bool {
@@ -31,8 +33,19 @@ pub fn enforces(binding: &Object<ValidatingAdmissionPolicyBinding>) -> bool {
 }
 
 pub fn manifests() -> Vec<Value> {
-    [templates(), job_shapes(), identity(), ownership(), charges(), queue_amounts(), thresholds(), policy_amounts()]
-        .concat()
+    [
+        templates(),
+        job_shapes(),
+        identity(),
+        ownership(),
+        charges(),
+        scripts(),
+        job_amounts(),
+        queue_amounts(),
+        thresholds(),
+        policy_amounts(),
+    ]
+    .concat()
 }
 
 fn templates() -> [Value; 2] {
@@ -63,16 +76,19 @@ fn templates() -> [Value; 2] {
             ),
         ]);
     }
-    let changed = "oldObject == null || object.spec.?template != oldObject.spec.?template || object.spec.?master != oldObject.spec.?master";
+    let changed = "oldObject == null ? has(object.spec.template) || has(object.spec.master) : object.spec.?template != oldObject.spec.?template || object.spec.?master != oldObject.spec.?master";
     policy(TEMPLATES, ours(&["batchjobs"], &["CREATE", "UPDATE"]), changed, checks)
 }
 
 fn job_shapes() -> [Value; 2] {
     let has = |field: &str| format!("has(object.spec.{field})");
     let mut checks = vec![
-        check(&format!("{} || {}", has("template"), has("master")), "spec.template or spec.master is required"),
         check(
-            &format!("{} || !{}", has("template"), has("tasks")),
+            &["template", "command", "master"].map(has).join(" || "),
+            "spec.template, spec.command or spec.master is required",
+        ),
+        check(
+            &format!("{} || {} || !{}", has("template"), has("command"), has("tasks")),
             "spec.tasks counts pods of spec.template, which is missing",
         ),
         check(
@@ -88,15 +104,26 @@ fn job_shapes() -> [Value; 2] {
             "spec.queue cannot be changed while the job runs",
         ),
     ];
-    for (one, other) in
-        [("array", "master"), ("tasksPerHost", "master"), ("singleHost", "master"), ("singleHost", "tasksPerHost")]
-    {
+    for (one, other) in [
+        ("command", "template"),
+        ("command", "master"),
+        ("array", "master"),
+        ("tasksPerHost", "master"),
+        ("singleHost", "master"),
+        ("singleHost", "tasksPerHost"),
+    ] {
         checks.push(check(
             &format!("!{} || !{}", has(one), has(other)),
             &format!("spec.{one} cannot be combined with spec.{other}"),
         ));
     }
-    for field in ["array", "tasks", "tasksPerHost", "singleHost"] {
+    for field in json!(CommandSpec::default()).as_object().into_iter().flat_map(|fields| fields.keys()) {
+        checks.push(check(
+            &format!("{} || !{}", has("command"), has(field)),
+            &format!("spec.{field} needs spec.command"),
+        ));
+    }
+    for field in ["array", "tasks", "tasksPerHost", "singleHost", "firstTaskOnly"] {
         let unchanged = format!("oldObject == null || object.spec.?{field} == oldObject.spec.?{field}");
         checks.push(check(&unchanged, &format!("spec.{field} cannot be changed")));
     }
@@ -104,11 +131,13 @@ fn job_shapes() -> [Value; 2] {
 }
 
 fn identity() -> [Value; 2] {
-    let mut is_caller =
-        forbid("oldObject != null || object.spec.user == request.userInfo.username", "spec.user must be the caller");
+    let mut is_caller = forbid(
+        "oldObject != null || object.spec.?user.orValue('') == request.userInfo.username",
+        "spec.user must be the caller",
+    );
     is_caller["messageExpression"] = json!("'spec.user must be the caller, ' + request.userInfo.username");
     let checks = vec![is_caller, forbid("oldObject == null", "spec.user cannot be changed")];
-    let changed = "object.spec.?user.orValue('') != (oldObject == null ? '' : oldObject.spec.?user.orValue(''))";
+    let changed = "object.spec.?user.orValue('') != (oldObject == null ? '' : oldObject.spec.?user.orValue('')) || (oldObject == null && has(object.spec.command))";
     policy(IDENTITY, ours(&["batchjobs"], &["CREATE", "UPDATE"]), changed, checks)
 }
 
@@ -147,6 +176,26 @@ fn charges() -> [Value; 2] {
     let [pauses, preempted] = [PAUSES_ANNOTATION, PREEMPTED_ANNOTATION].map(|key| written("annotations", key));
     let marked = [charge, pauses, preempted, written("labels", SUSPENDED_LABEL)].join(" || ");
     policy(CHARGES, pods, &marked, checks)
+}
+
+/// Submitters may create Secrets so that bsub can. That must not let them plant any other kind.
+fn scripts() -> [Value; 2] {
+    let may = |group: &str, resource: &str, verb: &str| {
+        format!(
+            "authorizer.group('{group}').resource('{resource}').namespace(request.namespace).check('{verb}').allowed()"
+        )
+    };
+    let secrets = json!({"apiGroups": [""], "apiVersions": ["v1"], "resources": ["secrets"], "operations": ["CREATE"]});
+    let is_a_jobs = [
+        "object.?type.orValue('Opaque') == 'Opaque' && object.?immutable.orValue(false)".into(),
+        format!("object.metadata.?name.orValue('').startsWith('{SECRET_PREFIX}')"),
+        format!("object.metadata.?annotations[?'{USER_ANNOTATION}'].orValue('') == request.userInfo.username"),
+    ];
+    let message = format!(
+        "you may create only a job's Secret: Opaque, immutable, named {SECRET_PREFIX}*, and with your name in {USER_ANNOTATION}"
+    );
+    let is_submitter = format!("!{} && {}", may("", "secrets", "get"), may("sluice.dev", "batchjobs", "create"));
+    policy(SCRIPTS, secrets, &is_submitter, vec![forbid(&is_a_jobs.join(" && "), &message)])
 }
 
 /// CEL for a field that may be missing at any level.

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    command::CommandSpec,
     job_layout::MOST_TASKS,
     job_policy::JobPolicy,
     job_status::BatchJobStatus,
@@ -20,7 +21,12 @@ use crate::model::{names::QueueName, task::Part};
 #[derive(Clone, Debug, Default, Serialize, Deserialize, CustomResource, KubeSchema)]
 #[kube(group = "sluice.dev", version = "v1alpha1", kind = "BatchJob", status = "BatchJobStatus", namespaced)]
 #[kube(doc = "A BatchJob waits in a queue, runs once, and keeps its result.", shortname = "bj", category = "sluice")]
-#[kube(selectable = ".status.id", selectable = ".status.queue", selectable = ".status.phase")]
+#[kube(
+    selectable = ".status.id",
+    selectable = ".status.queue",
+    selectable = ".status.phase",
+    selectable = ".spec.user"
+)]
 #[kube(printcolumn(name = "ID", type_ = "integer", json_path = ".status.id"))]
 #[kube(printcolumn(name = "Queue", type_ = "string", json_path = ".status.queue"))]
 #[kube(printcolumn(name = "Phase", type_ = "string", json_path = ".status.phase"))]
@@ -87,6 +93,11 @@ pub struct BatchJobSpec {
     /// Things to do to it, each once. `sluice kill` and `sluice requeue` add to this list.
     #[schemars(length(max = 100))]
     pub actions: Option<Vec<Action>>,
+    /// The name that LSF's commands show, and LSB_JOBNAME. Default: the job's own.
+    #[schemars(length(min = 1, max = 4094))]
+    pub display_name: Option<String>,
+    #[serde(flatten)]
+    pub run: CommandSpec,
     #[serde(flatten)]
     pub policy: JobPolicy,
 }

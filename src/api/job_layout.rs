@@ -45,9 +45,9 @@ impl Layout {
     pub fn new(job: &str, uid: Uid, spec: &BatchJobSpec) -> Result<Self, Invalid> {
         let array =
             spec.array.as_deref().map(str::parse).transpose().map_err(|error| Invalid::new("spec.array", error))?;
-        let tasks = spec.tasks.unwrap_or(1);
-        if spec.template.is_none() && spec.master.is_none() {
-            return Err(Invalid::new("spec.template", "it or spec.master is required"));
+        let (tasks, has_tasks) = (spec.tasks.unwrap_or(1), spec.template.is_some() || spec.run.command.is_some());
+        if !has_tasks && spec.master.is_none() {
+            return Err(Invalid::new("spec.template", "it, spec.command or spec.master is required"));
         }
         if !(1..=MOST_TASKS).contains(&tasks) {
             return Err(Invalid::new("spec.tasks", format!("must be from 1 to {MOST_TASKS}")));
@@ -59,7 +59,7 @@ impl Layout {
             is_array: array.is_some(),
             array: array.unwrap_or_else(Array::single),
             has_master: spec.master.is_some(),
-            tasks: if spec.template.is_some() { tasks } else { 0 },
+            tasks: if has_tasks { tasks } else { 0 },
             span: match (spec.single_host, spec.tasks_per_host) {
                 (Some(true), _) => Span::OneHost,
                 (_, Some(count @ 1..)) => Span::PerHost(count),
@@ -138,7 +138,12 @@ impl Layout {
             metadata["labels"][RANK_LABEL] = rank.to_string().into();
         }
 
-        variables.extend([("LSB_JOBINDEX", self.array.index(element).to_string()), ("LSB_JOBNAME", self.job.clone())]);
+        variables.push(("LSB_JOBINDEX", self.array.index(element).to_string()));
+        if let Some(last) = self.array.size().checked_sub(1).filter(|_| self.is_array) {
+            let step = self.array.index(Element(last.min(1))).saturating_sub(self.array.index(Element(0))).max(1);
+            let end = self.array.index(Element(last));
+            variables.extend([("LSB_JOBINDEX_END", end.to_string()), ("LSB_JOBINDEX_STEP", step.to_string())]);
+        }
         if self.needs_service() {
             let hostname = |part| format!("task{}", self.suffix(element, part));
             let address = |part| format!("{}.{}", hostname(part), self.service_name());

@@ -42,6 +42,9 @@ pub struct BatchJobStatus {
     #[schemars(with = "Option<String>")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub queue: Option<QueueName>,
+    /// Its working directory is on none of its profile's mounts, so it runs in a scratch directory.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub scratch: bool,
     /// When its first container started.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_time: Option<Time>,
@@ -137,6 +140,12 @@ pub struct PodRecord {
     /// Its exit code.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exit_code: Option<i32>,
+    /// The CPU time that its command took, in milliseconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_millis: Option<i64>,
+    /// The most memory that its command had resident, in bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peak_memory: Option<i64>,
 }
 
 /// Lists of elements are written as in spec.array.

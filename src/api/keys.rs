@@ -18,6 +18,13 @@ pub const CHARGE_ANNOTATION: &str = "sluice.dev/charge";
 pub const PAUSES_ANNOTATION: &str = "sluice.dev/pauses";
 /// Holds a [`Preempted`](super::disruption::Preempted): why a pod is being evicted.
 pub const PREEMPTED_ANNOTATION: &str = "sluice.dev/preempted";
+/// On a job: its submitter waits for its id.
+pub const AWAITED_ANNOTATION: &str = "sluice.dev/awaited";
+/// On a job: the host that bsub ran on, and the options that gave it its resources.
+pub const SUBMIT_HOST_ANNOTATION: &str = "sluice.dev/submit-host";
+pub const REQUESTED_ANNOTATION: &str = "sluice.dev/requested";
+/// On a job's Secret: who made it.
+pub const USER_ANNOTATION: &str = "sluice.dev/user";
 /// Keeps a job's pod until its result is stored.
 pub const RESULT_FINALIZER: &str = "sluice.dev/result";
 /// Closes a node to batch work. Its value says why.

@@ -5,7 +5,10 @@
 use std::{borrow::Cow, collections::BTreeMap, fmt, marker::PhantomData};
 
 use k8s_openapi::{
-    api::{core::v1::TopologySelectorTerm, storage::v1::StorageClass},
+    api::{
+        core::v1::{PodTemplate, PodTemplateSpec, TopologySelectorTerm},
+        storage::v1::StorageClass,
+    },
     apimachinery::pkg::apis::meta::v1::{self as meta, ObjectMeta, OwnerReference},
 };
 use kube::{Api, Resource, api::ListParams};
@@ -25,6 +28,8 @@ pub struct Object<K> {
     provisioner: Option<String>,
     volume_binding_mode: Option<String>,
     allowed_topologies: Option<Vec<TopologySelectorTerm>>,
+    // And a PodTemplate has this.
+    template: Option<Box<RawValue>>,
     #[serde(skip)]
     kind: PhantomData<fn() -> K>,
 }
@@ -106,6 +111,12 @@ impl<K> Object<K> {
     }
 }
 
+impl Object<PodTemplate> {
+    pub fn pod_template(&self) -> Result<PodTemplateSpec, Invalid> {
+        decode("template", self.template.as_deref().map_or("{}", RawValue::get))
+    }
+}
+
 impl Object<StorageClass> {
     /// Only the fields that say when and where its volumes are made.
     pub fn storage_class(&self) -> StorageClass {
@@ -182,6 +193,7 @@ impl<K> Clone for Object<K> {
             provisioner: self.provisioner.clone(),
             volume_binding_mode: self.volume_binding_mode.clone(),
             allowed_topologies: self.allowed_topologies.clone(),
+            template: self.template.clone(),
             kind: PhantomData,
         }
     }

@@ -38,9 +38,50 @@ pub struct PolicySpec {
     /// By name: anything countable that belongs to no host.
     #[schemars(extend("maxProperties" = 1000))]
     pub licences: Option<BTreeMap<String, Licence>>,
+    /// By user: who their `command` jobs run as. Default: the user of the application profile.
+    pub accounts: Option<BTreeMap<String, Account>>,
+    /// How LSF's commands read their options.
+    pub site: Option<Site>,
     /// By reason, such as QueueLimit: a text to put before Sluice's own message.
     #[schemars(with = "Option<BTreeMap<String, String>>")]
     pub reason_texts: Option<BTreeMap<Reason, String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Account {
+    /// Never root's.
+    #[schemars(range(min = 1, max = i32::MAX))]
+    pub uid: u32,
+    /// Default: the same as uid.
+    #[schemars(range(max = i32::MAX))]
+    pub gid: Option<u32>,
+    /// Further groups.
+    #[schemars(length(max = 1024), inner(range(max = i32::MAX)))]
+    pub groups: Option<Vec<u32>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Site {
+    /// Default: sluice.
+    #[schemars(pattern("^[A-Za-z][-_A-Za-z0-9]{0,38}$"))]
+    pub cluster_name: Option<String>,
+    /// The unit of a bare amount of memory, as LSF_UNIT_FOR_LIMITS. Default: MB.
+    pub unit: Option<Unit>,
+    /// Whether rusage amounts are for each slot, as RESOURCE_RESERVE_PER_TASK. Default: false, for each host.
+    pub reserve_per_task: Option<bool>,
+    /// The resource that -gpu asks for. Default: nvidia.com/gpu.
+    #[schemars(length(min = 1, max = 253))]
+    pub gpu_resource: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, strum::Display)]
+pub enum Unit {
+    KB = 1,
+    #[default]
+    MB,
+    GB,
+    TB,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -61,13 +102,15 @@ pub struct Limit {
     pub queues: Option<Names>,
     /// The projects that it covers; ~NAME excepts one. Default: all.
     pub projects: Option<Names>,
+    /// The application profiles that it covers; ~NAME excepts one. Default: all, and jobs that have none.
+    pub applications: Option<Names>,
     /// The hosts that it covers, written as in a HostGroup. With neither these nor hostGroups, all.
     #[schemars(length(max = 1000), inner(length(min = 1, max = 253), pattern(HOST_PATTERN)))]
     pub hosts: Option<Vec<String>>,
     /// The host groups that it covers.
     pub host_groups: Option<Names>,
     /// Each of these has the limit to itself. With none, all that it covers share it.
-    #[schemars(length(max = 5))]
+    #[schemars(length(max = 6))]
     pub per: Option<Vec<Per>>,
     /// The most that may run: of jobs, of any resource of pods, or of a licence.
     pub max: Option<Quantities>,
@@ -84,6 +127,7 @@ pub enum Per {
     Group,
     Queue,
     Project,
+    Application,
     Host,
 }
 
@@ -99,12 +143,14 @@ pub struct Licence {
     pub shares: Option<BTreeMap<String, Share>>,
 }
 
-/// The use of each licence.
+/// The use of each licence and limit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct PolicyStatus {
     /// By name.
     pub licences: BTreeMap<String, LicenceStatus>,
+    /// Up to 1,000 accounts under which something runs.
+    pub limits: Vec<LimitStatus>,
     /// What is wrong with its spec.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
@@ -123,6 +169,17 @@ pub struct LicenceStatus {
     pub free: i64,
     /// Held by each project's jobs.
     pub projects: BTreeMap<String, i64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct LimitStatus {
+    /// The limit's name.
+    pub name: String,
+    /// Whose account it is: a user, group, queue, project, application or host for each entry of `per`.
+    pub per: BTreeMap<String, String>,
+    /// Of each resource in its max.
+    pub used: Quantities,
 }
 
 impl PolicySpec {
@@ -150,12 +207,14 @@ impl Limit {
             Per::Group => Consumer::Group,
             Per::Queue => Consumer::Queue,
             Per::Project => Consumer::Project,
+            Per::Application => Consumer::Application,
             Per::Host => Consumer::Host,
         };
         Ok(model::Limit {
             users: names(&self.users).unwrap_or_default(),
             queues: names(&self.queues).unwrap_or_default(),
             projects: names(&self.projects).unwrap_or_default(),
+            applications: names(&self.applications).unwrap_or_default(),
             hosts: host_patterns(&format!("spec.limits.{name}.hosts"), &self.hosts)?,
             host_groups: self
                 .host_groups

@@ -14,7 +14,7 @@ use super::{
     window::{Window, windows},
 };
 use crate::model::{
-    names::{GroupName, QueueName},
+    names::{ApplicationName, GroupName, QueueName},
     queue::{self as model, Bounds, DEFAULT_MAX_AM_PERCENT, DEFAULT_RESERVATIONS, Overrides},
 };
 
@@ -100,6 +100,9 @@ pub struct QueueSpec {
     /// Settings that replace its own within a window. The first whose window is open applies.
     #[schemars(length(max = 20))]
     pub during: Option<Vec<During>>,
+    /// The application profile of its `command` jobs that name none.
+    #[schemars(with = "Option<String>", length(min = 1, max = 253))]
+    pub application: Option<ApplicationName>,
     /// Spread puts a pod on the emptiest host, and Pack on the fullest. Default: Spread.
     pub placement: Option<Placement>,
     /// Whether hosts that have a pod's image come first. Default: true.
@@ -177,6 +180,8 @@ pub struct QueueStatus {
     pub pending: u32,
     /// Jobs and other people's pods that run.
     pub running: u32,
+    /// Jobs and other people's pods that are held or frozen.
+    pub suspended: u32,
     /// Application masters that hold room.
     pub masters: u32,
     /// What its pods, and those of the queues below it, request together.
@@ -229,6 +234,7 @@ impl QueueSpec {
             windows: windows(&self.dispatch_window, &self.run_window),
             ignore_deadline: self.ignore_deadline == Some(true),
             during: self.during.iter().flatten().map(|during| (during.window.to_model(), during.to_model())).collect(),
+            application: self.application.clone(),
             packs: self.placement == Some(Placement::Pack),
             prefers_cached_images: self.prefer_cached_images.unwrap_or(true),
             name,

@@ -18,6 +18,12 @@ impl Template {
     }
 }
 
+impl From<&Value> for Template {
+    fn from(template: &Value) -> Self {
+        Self(serde_json::value::to_raw_value(template).unwrap_or_default().into())
+    }
+}
+
 impl JsonSchema for Template {
     fn schema_name() -> Cow<'static, str> {
         "Template".into()

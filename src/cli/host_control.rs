@@ -55,7 +55,7 @@ pub async fn open(Hosts { hosts }: Hosts) -> anyhow::Result<()> {
 }
 
 /// Returns the node as it was. The patch names one key, so it undoes nobody else's write.
-async fn annotate(nodes: &Api<Object<Node>>, host: &str, comment: Option<&str>) -> anyhow::Result<Object<Node>> {
+pub async fn annotate(nodes: &Api<Object<Node>>, host: &str, comment: Option<&str>) -> anyhow::Result<Object<Node>> {
     let node = get(nodes, host).await.with_context(|| format!("cannot read host {host}"))?;
     let node = node.with_context(|| format!("there is no host {host}"))?;
     let patch = Patch::Merge(json!({"metadata": {"annotations": {CLOSED_ANNOTATION: comment}}}));

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, bail, ensure};
 use http::header::CONTENT_TYPE;
-use kube::{Api, Client};
+use kube::Api;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 
@@ -39,20 +39,33 @@ pub enum Verb {
     Act(ActionKind),
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("{0} has already finished")]
+pub struct AlreadyFinished(String);
+
 pub async fn run(verb: Verb, options: Options) -> anyhow::Result<()> {
     let client = connect().await?;
     let namespace = options.scope.namespace(&client);
-    report_each(&options.jobs, async |job| control(&client, namespace, verb, &JobTarget::new(job)).await).await
+    let api = Api::namespaced(client.clone(), namespace);
+    let act = async |name: &str| {
+        let target = JobTarget::new(name);
+        control(&api, target.find(&client, namespace).await?, verb, &target).await
+    };
+    report_each(&options.jobs, act).await
 }
 
-async fn control(client: &Client, namespace: &str, verb: Verb, target: &JobTarget<'_>) -> anyhow::Result<String> {
-    let api: Api<Object<BatchJob>> = Api::namespaced(client.clone(), namespace);
-    let mut job = target.find(client, namespace).await?;
+/// Returns what has been done, in words.
+pub async fn control(
+    api: &Api<Object<BatchJob>>,
+    mut job: Object<BatchJob>,
+    verb: Verb,
+    target: &JobTarget<'_>,
+) -> anyhow::Result<String> {
     for _ in 0..TRIES {
         let subject = Subject::new(target, &job)?;
         let Plan { edit, outcome } = subject.plan(verb)?;
         let written = match edit {
-            Some((field, value)) => write(&api, &job, field, value).await,
+            Some((field, value)) => write(api, &job, field, value).await,
             None => Ok(()),
         };
         let Err(error) = written else { return Ok(format!("{} {outcome}", subject.title)) };
@@ -124,7 +137,7 @@ impl<'a> Subject<'a> {
             return self.act(kind);
         }
         ensure!(!self.target.names_elements(), "{title}: only a whole job can be suspended or resumed");
-        ensure!(!self.has_finished(), "{title} has already finished");
+        ensure!(!self.has_finished(), AlreadyFinished(title.clone()));
         let (suspend, outcome) = match (verb, self.suspend) {
             (Verb::Suspend, Some(true)) => (None, "has been told to suspend already"),
             (Verb::Suspend, _) => (Some(json!(true)), "is being suspended"),
@@ -133,6 +146,9 @@ impl<'a> Subject<'a> {
             (_, stated) if status.hold.is_some() => (Some(json!(stated.xor(Some(false)))), "is being resumed"),
             _ if status.reason == Some(Reason::SuspendedByLoad) => {
                 bail!("{title} is suspended by its host's load, and goes on when that eases")
+            }
+            _ if status.reason == Some(Reason::SuspendedByWindow) => {
+                bail!("{title} is outside a run window, and goes on when that opens")
             }
             _ => (None, "is not suspended"),
         };
@@ -154,7 +170,7 @@ impl<'a> Subject<'a> {
         };
         if outstanding.is_empty() {
             match kind {
-                ActionKind::Kill => ensure!(any_unended && !self.has_finished(), "{title} has already finished"),
+                ActionKind::Kill => ensure!(any_unended && !self.has_finished(), AlreadyFinished(title.clone())),
                 ActionKind::Requeue => ensure!(any_begun || self.has_finished(), "{title} has not started"),
             }
         }

@@ -4,7 +4,7 @@ use anyhow::Context;
 use indexmap::IndexSet;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use kube::{Api, api::ListParams};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{
     operator_link::connect,
@@ -13,13 +13,15 @@ use super::{
 };
 use crate::{
     api::{
-        batch_job::BatchJob,
+        batch_job::{BatchJob, BatchJobSpec},
         job_status::{ArrayStatus, BatchJobStatus},
+        keys::{REQUESTED_ANNOTATION, SUBMIT_HOST_ANNOTATION},
         object::{Object, list},
     },
+    lsf::options::Arguments,
     model::{
         names::{HostName, Namespace, QueueName},
-        task::DEFAULT_PRIORITY,
+        task::{DEFAULT_PRIORITY, DEFAULT_PROJECT, Uid},
     },
 };
 
@@ -43,35 +45,58 @@ pub struct JobView {
     namespace: Namespace,
     name: String,
     user: Option<String>,
-    priority: i32,
-    created: Option<Time>,
+    pub priority: i32,
+    pub created: Option<Time>,
     #[serde(flatten)]
     pub status: BatchJobStatus,
+    #[serde(skip)]
+    pub uid: Uid,
+    #[serde(skip)]
+    pub spec: BatchJobSpec,
+    #[serde(skip)]
+    pub submit_host: Option<String>,
+    /// As bsub was given it.
+    #[serde(skip)]
+    pub requirement: Option<String>,
 }
 
 impl JobView {
     pub fn new(job: &Object<BatchJob>) -> Self {
-        #[derive(Default, Deserialize)]
-        struct Spec {
-            queue: Option<QueueName>,
-            priority: Option<i32>,
-            user: Option<String>,
-        }
-        let spec: Spec = job.spec().unwrap_or_default();
+        // Templates are most of a job, and no listing shows them.
+        let spec = BatchJobSpec { template: None, master: None, ..job.spec().unwrap_or_default() };
+        let requested = job.annotation(REQUESTED_ANNOTATION).and_then(|given| serde_json::from_str(given).ok());
+        let requested = Arguments { given: requested.unwrap_or_default(), operands: Vec::new() };
         let unreadable = |error| BatchJobStatus {
             message: Some(format!("it is left alone, since this cannot be read: {error}")),
             ..Default::default()
         };
         let mut status = job.status().unwrap_or_else(unreadable);
-        status.queue = status.queue.or(spec.queue);
+        status.queue = status.queue.or(spec.queue.clone());
         Self {
             namespace: job.namespace(),
             name: job.name().into(),
-            user: spec.user,
+            user: spec.user.clone(),
             priority: spec.priority.unwrap_or(DEFAULT_PRIORITY),
             created: job.metadata.creation_timestamp.clone(),
             status,
+            uid: job.uid(),
+            spec,
+            submit_host: job.annotation(SUBMIT_HOST_ANNOTATION).map(Into::into),
+            requirement: requested.has("-R").then(|| Vec::from_iter(requested.all("-R")).join(" ")),
         }
+    }
+
+    pub fn display_name(&self) -> &str {
+        self.spec.display_name.as_deref().unwrap_or(&self.name)
+    }
+
+    /// A job that names none is its namespace's.
+    pub fn user(&self) -> &str {
+        self.user.as_deref().unwrap_or(self.namespace.as_str())
+    }
+
+    pub fn project(&self) -> &str {
+        self.spec.project.as_deref().unwrap_or(DEFAULT_PROJECT)
     }
 
     /// Each once, in the order of its tasks.

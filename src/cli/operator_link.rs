@@ -16,24 +16,37 @@ use crate::{
     http_get::get,
 };
 
+const NAMESPACE_VARIABLE: &str = "SLUICE_NAMESPACE";
 const TIMEOUT: Duration = Duration::from_secs(10);
 const LARGEST_ANSWER: usize = 256 << 20;
 
 pub async fn connect() -> anyhow::Result<Client> {
+    connect_with(Some(Duration::from_secs(60))).await
+}
+
+pub async fn connect_patiently() -> anyhow::Result<Client> {
+    connect_with(None).await
+}
+
+async fn connect_with(read_timeout: Option<Duration>) -> anyhow::Result<Client> {
     let mut config = kube::Config::infer().await.context("cannot find a kubeconfig")?;
     config.default_retry = false;
-    config.read_timeout = Some(Duration::from_secs(60));
+    config.read_timeout = read_timeout;
     Ok(config.try_into()?)
 }
 
 #[derive(Debug, clap::Args)]
 pub struct Link {
     /// The operator's namespace, if more than one has its lease
-    #[arg(long, value_name = "NAMESPACE", env = "SLUICE_NAMESPACE")]
+    #[arg(long, value_name = "NAMESPACE", env = NAMESPACE_VARIABLE)]
     operator_namespace: Option<String>,
 }
 
 impl Link {
+    pub fn from_environment() -> Self {
+        Self { operator_namespace: std::env::var(NAMESPACE_VARIABLE).ok() }
+    }
+
     pub async fn ask<T: DeserializeOwned>(&self, client: &Client, path: &str) -> anyhow::Result<T> {
         let answer = timeout(TIMEOUT, self.fetch(client, path)).await.context("the operator does not answer")?;
         let answer = answer.map_err(|error| match error.downcast_ref() {

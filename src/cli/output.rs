@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
-use comfy_table::{Table, presets};
+use comfy_table::{ColumnConstraint, Table, Width, presets};
 use serde::Serialize;
+
+const MOST_SHOWN: usize = 8;
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Format {
@@ -30,7 +32,7 @@ impl Format {
     }
 }
 
-fn print(text: &str) -> anyhow::Result<()> {
+pub fn print(text: &str) -> anyhow::Result<()> {
     match writeln!(io::stdout(), "{text}") {
         // Whoever reads has seen enough.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -60,15 +62,29 @@ pub async fn report_each(names: &[String], act: impl AsyncFn(&str) -> anyhow::Re
 }
 
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    aligned(&header.map(|title| (title, 0)), rows.into_iter().map(Vec::from), 2).join("\n")
+}
+
+/// A table's lines, with the heading first. Each title comes with the least width of its column, gap included.
+pub fn aligned(header: &[(&str, u16)], rows: impl IntoIterator<Item = Vec<String>>, gap: u16) -> Vec<String> {
     let mut table = Table::new();
     table
         .load_style(presets::NOTHING)
-        .set_header(header)
-        .add_rows(rows.into_iter().map(|row| row.map(|cell| printable(&cell))));
-    table.column_iter_mut().for_each(|column| {
-        column.set_padding((0, 2));
-    });
-    table.trim_fmt()
+        .set_header(header.iter().map(|(title, _)| title))
+        .add_rows(rows.into_iter().map(|row| Vec::from_iter(row.iter().map(|cell| printable(cell)))));
+    for (column, (_, least)) in table.column_iter_mut().zip(header) {
+        column.set_padding((0, gap)).set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(*least)));
+    }
+    table.lines().map(|line| line.trim_end().into()).collect()
+}
+
+/// The first few of a list.
+pub fn abridged(mut items: Vec<String>) -> String {
+    if items.len() > MOST_SHOWN {
+        let more = items.split_off(MOST_SHOWN).len();
+        items.push(format!("and {more} more"));
+    }
+    items.join(", ")
 }
 
 /// A dash for what is not there.

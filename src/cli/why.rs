@@ -13,7 +13,7 @@ use self::{members::Members, pending::PendingTime};
 use super::{
     jobs::{JobView, counts},
     operator_link::{Link, connect},
-    output::{Format, error_text, printable},
+    output::{Format, abridged, error_text, printable},
     target::{JobTarget, Scope, get, title},
 };
 use crate::{
@@ -33,9 +33,6 @@ use crate::{
         time::Time,
     },
 };
-
-/// The JSON has them all.
-const MOST_SHOWN: usize = 8;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -181,12 +178,4 @@ fn text(answer: &Answer, now: Time) -> String {
     sections.extend(members::section("TASKS", &answer.tasks));
     sections.extend(answer.detail.iter().flat_map(|detail| live::sections(detail, now)));
     sections.join("\n\n")
-}
-
-fn abridged(mut items: Vec<String>) -> String {
-    if items.len() > MOST_SHOWN {
-        let more = items.split_off(MOST_SHOWN).len();
-        items.push(format!("and {more} more"));
-    }
-    items.join(", ")
 }

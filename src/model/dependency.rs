@@ -78,6 +78,13 @@ impl Comparison {
 }
 
 impl Dependency {
+    /// The jobs that it names by id.
+    pub fn ids(&self) -> impl Iterator<Item = JobId> {
+        self.conditions
+            .iter()
+            .filter_map(|condition| if let Target::Id(id) = condition.target { Some(id) } else { None })
+    }
+
     /// Whether the whole would hold if just the conditions that `holds` accepts did.
     pub fn holds_with(&self, holds: &impl Fn(&Condition) -> bool) -> bool {
         self.formula.fold(&|at| holds(&self.conditions[at]), &|a, b| a && b, &|a, b| a || b).unwrap_or(true)

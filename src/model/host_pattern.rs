@@ -100,6 +100,14 @@ impl Range {
     }
 }
 
+/// Whether a name matches a pattern in which `*` stands for any text, and nothing else is special.
+pub fn matches_wildcards(pattern: &str, name: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(first).and_then(|name| name.strip_suffix(last));
+    inner.and_then(|inner| middle.split('*').try_fold(inner, |left, piece| Some(left.split_once(piece)?.1))).is_some()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

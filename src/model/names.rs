@@ -51,6 +51,8 @@ name! {
     UserName,
     /// What work is accounted to, across users.
     ProjectName,
+    /// An application profile's name.
+    ApplicationName,
     /// The name of a limit in the Policy.
     LimitName,
     /// A container image, with its registry and tag spelt out.

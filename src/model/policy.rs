@@ -25,6 +25,7 @@ pub struct Limit {
     pub users: NameList,
     pub queues: NameList,
     pub projects: NameList,
+    pub applications: NameList,
     /// With neither hosts nor host groups, it covers every host.
     pub hosts: Vec<HostPattern>,
     pub host_groups: Vec<GroupName>,
@@ -43,6 +44,7 @@ pub enum Consumer {
     Group,
     Queue,
     Project,
+    Application,
     Host,
 }
 

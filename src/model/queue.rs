@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{
     fair_share::FairShare,
     load::Thresholds,
-    names::{GroupName, QueueName},
+    names::{ApplicationName, GroupName, QueueName},
     priority::AbsolutePriority,
     resources::{Amount, Resource, Stated},
     tenure::RunTime,
@@ -55,6 +55,7 @@ pub struct Queue {
     pub ignore_deadline: bool,
     /// The first whose window is open applies.
     pub during: Vec<(Window, Overrides)>,
+    pub application: Option<ApplicationName>,
     pub packs: bool,
     pub prefers_cached_images: bool,
 }
@@ -127,6 +128,7 @@ impl Queue {
             windows: Windows::default(),
             ignore_deadline: false,
             during: Vec::new(),
+            application: None,
             packs: false,
             prefers_cached_images: true,
         }

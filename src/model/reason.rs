@@ -39,6 +39,7 @@ pub enum Reason {
     Reserved,
     Preempting,
     NoHostFits,
+    Application,
     UnsupportedConstraint,
     VolumeNotReady,
     SchedulingGated,

@@ -1,6 +1,6 @@
 //! Live answers about hosts, queues and waiting tasks, computed when someone asks.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -159,6 +159,8 @@ pub struct Overrun {
 pub struct HostCause {
     /// Completes the sentence "The host …".
     pub cause: String,
+    /// Whether those hosts could take it if they were idle.
+    pub candidate: bool,
     pub hosts: Vec<HostFigure>,
 }
 
@@ -167,4 +169,11 @@ pub struct HostFigure {
     pub name: HostName,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub figure: Option<String>,
+}
+
+impl fmt::Display for HostFigure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.fmt(f)?;
+        self.figure.iter().try_for_each(|figure| write!(f, " ({figure})"))
+    }
 }

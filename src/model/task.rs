@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::{
     constraints::Constraints,
     elements::{Element, ElementSet},
-    names::{HostName, ImageName, Namespace, ProjectName, QueueName, UserName},
+    names::{ApplicationName, HostName, ImageName, Namespace, ProjectName, QueueName, UserName},
     resources::Resources,
     selector::Labels,
     tenure::{RunTime, Tenure},
@@ -134,12 +134,18 @@ pub struct Demand {
 pub struct Payer {
     pub user: UserName,
     pub project: ProjectName,
+    /// Only a `command` job has one.
+    pub application: Option<ApplicationName>,
 }
 
 impl Payer {
     /// Work that names no user is its namespace's.
     pub fn new(namespace: &Namespace, user: Option<&str>, project: Option<&str>) -> Self {
-        Self { user: user.unwrap_or(namespace.as_str()).into(), project: project.unwrap_or(DEFAULT_PROJECT).into() }
+        Self {
+            user: user.unwrap_or(namespace.as_str()).into(),
+            project: project.unwrap_or(DEFAULT_PROJECT).into(),
+            application: None,
+        }
     }
 }
 

@@ -98,6 +98,8 @@ pub enum Wait {
     #[error("it uses {0}, which Sluice does not honour yet")]
     Unsupported(&'static str),
     #[error("{0}")]
+    Application(Arc<str>),
+    #[error("{0}")]
     Volume(Arc<str>),
     #[error("its pod has the scheduling gate {0}")]
     Gated(Arc<str>),
@@ -156,6 +158,7 @@ impl Wait {
             | Self::NoPodToJoin
             | Self::GangTooLarge { .. } => Reason::NoHostFits,
             Self::Unsupported(_) => Reason::UnsupportedConstraint,
+            Self::Application(_) => Reason::Application,
             Self::Volume(_) => Reason::VolumeNotReady,
             Self::Gated(_) => Reason::SchedulingGated,
             Self::PodRefused(_) => Reason::PodRefused,
@@ -228,6 +231,7 @@ impl Wait {
             Self::NoSuchGroup { group, .. } => format!("create host group {group}"),
             Self::NoHostFits { misfit, .. } => misfit.remedy(),
             Self::Unsupported(constraint) => format!("submit it again without {constraint}"),
+            Self::Application(_) => "name another application profile, or have this one mended".into(),
             Self::Volume(_) => "create or mend the claim, its volume or its storage class".into(),
             Self::Gated(gate) => format!("remove the gate {gate} from the pod"),
             Self::PodRefused(_) => "lift the refusal; Sluice keeps trying".into(),

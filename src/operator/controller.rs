@@ -20,6 +20,7 @@ mod nodes;
 mod pods;
 mod policy;
 mod preemption;
+mod profiles;
 mod queues;
 mod quotas;
 mod start_trouble;
@@ -36,7 +37,8 @@ use std::{
 };
 
 use indexmap::IndexSet;
-use kube::Resource;
+use k8s_openapi::api::core::v1::PodTemplateSpec;
+use kube::{Api, Resource};
 
 use self::{
     admission::Admissions,
@@ -70,9 +72,13 @@ use super::{
     watch::{Change, watch},
 };
 use crate::{
-    api::volume::{ClaimKey, Volumes},
+    api::{
+        object::Object,
+        profile::RunnerImage,
+        volume::{ClaimKey, Volumes},
+    },
     model::{
-        names::{GroupName, HostName},
+        names::{ApplicationName, GroupName, HostName},
         task::{RequestId, RunId, Uid},
         time::Time,
     },
@@ -89,6 +95,7 @@ pub struct Settings {
     pub start_timeout: Duration,
     pub host_lost_after: Duration,
     pub load_interval: Duration,
+    pub runner: RunnerImage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -119,6 +126,7 @@ pub struct Controller {
     groups: BTreeMap<GroupName, GroupEntry>,
     namespaces: Namespaces,
     quotas: Quotas,
+    profiles: HashMap<ApplicationName, PodTemplateSpec>,
     volumes: Volumes,
     claim_users: Interests<ClaimKey, Subject>,
     directory: Directory,
@@ -175,6 +183,7 @@ impl Controller {
             groups: BTreeMap::new(),
             namespaces: Namespaces::default(),
             quotas: Quotas::default(),
+            profiles: HashMap::new(),
             volumes: Volumes::default(),
             claim_users: Interests::default(),
             directory: Directory::default(),
@@ -213,12 +222,21 @@ impl Controller {
         controller.watch(Self::on_policy);
         controller.watch(Self::on_admission_policy);
         controller.watch(Self::on_admission_binding);
+        controller.watch_in(Api::default_namespaced(controller.client.kube()), Self::on_profile);
         controller
     }
 
     fn watch<K: Resource<DynamicType = ()> + 'static>(&mut self, apply: fn(&mut Self, Change<K>)) {
+        self.watch_in(Api::all(self.client.kube()), apply);
+    }
+
+    fn watch_in<K: Resource<DynamicType = ()> + 'static>(
+        &mut self,
+        api: Api<Object<K>>,
+        apply: fn(&mut Self, Change<K>),
+    ) {
         self.unsynced_watches += 1;
-        tokio::spawn(watch(self.client.clone(), self.handle.clone(), apply));
+        tokio::spawn(watch(api, self.handle.clone(), apply));
     }
 
     pub fn watch_synced(&mut self) {

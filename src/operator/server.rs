@@ -21,7 +21,7 @@ use super::{
     metrics::Metrics,
 };
 use crate::{
-    api::query::{HOLDER_HEADER, HOSTS_PATH, WHY_PATH},
+    api::query::{CAUSES_PATH, HOLDER_HEADER, HOSTS_PATH, WHY_PATH},
     model::{report::Explanation, task::Uid},
 };
 
@@ -45,7 +45,13 @@ pub async fn serve_metrics(listener: TcpListener, metrics: Arc<Metrics>, handle:
 pub async fn serve_queries(listener: TcpListener, holder: Arc<str>, handle: Handle) -> std::io::Result<()> {
     let hosts = async |State(handle): State<Handle>| answer(handle.ask(Controller::host_reports).await);
     let why = async |State(handle): State<Handle>, Path(uid): Path<Uid>| answer(explain(&handle, uid).await);
+    let causes = async |State(handle): State<Handle>, Path(uids): Path<String>| {
+        let uids = Vec::from_iter(uids.split(',').map(|uid| uid.parse().ok().map(Uid)));
+        let explain = move |controller: &Controller| Vec::from_iter(uids.iter().map(|uid| controller.explain((*uid)?)));
+        answer(handle.ask(explain).await)
+    };
     let routes = Router::new()
+        .route(&format!("{CAUSES_PATH}{{uids}}"), get(causes))
         .route(HOSTS_PATH, get(hosts))
         .route(&format!("{WHY_PATH}{{uid}}"), get(why))
         .layer(middleware::from_fn_with_state(holder, require_holder));
@@ -56,10 +62,8 @@ pub async fn serve_queries(listener: TcpListener, holder: Arc<str>, handle: Hand
 async fn explain(handle: &Handle, uid: Uid) -> Option<Option<Explanation>> {
     static TURN: Mutex<()> = Mutex::const_new(());
     let (deadline, turn) = (Instant::now() + FORECAST_WITHIN, TURN.lock().await);
-    let Some((mut explanation, copy)) = handle.ask(move |controller| controller.explain(uid)).await? else {
-        return Some(None);
-    };
-    let Some((scheduler, request)) = copy else { return Some(Some(explanation)) };
+    let asked = handle.ask(move |controller| (controller.explain(uid), controller.outlook(uid))).await?;
+    let (Some(mut explanation), Some((scheduler, request))) = asked else { return Some(asked.0) };
     let complete = move || {
         explanation.detail.position = scheduler.position(request);
         explanation.detail.start = scheduler.forecast(request, || Instant::now() < deadline);

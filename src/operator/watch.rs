@@ -14,7 +14,7 @@ use kube::{
     },
 };
 
-use super::{client::Client, controller::Controller, driver::Handle};
+use super::{controller::Controller, driver::Handle};
 use crate::{
     api::object::Object,
     model::{names::Namespace, task::Uid},
@@ -48,12 +48,11 @@ impl<K> Change<K> {
 }
 
 /// Hands every change to objects of one kind to `apply`, for ever.
-pub async fn watch<K>(client: Client, handle: Handle, apply: fn(&mut Controller, Change<K>))
+pub async fn watch<K>(api: Api<Object<K>>, handle: Handle, apply: fn(&mut Controller, Change<K>))
 where
     K: Resource<DynamicType = ()> + 'static,
 {
-    let mut events =
-        pin!(watcher::watcher(Api::<Object<K>>::all(client.kube()), watcher::Config::default()).default_backoff());
+    let mut events = pin!(watcher::watcher(api, watcher::Config::default()).default_backoff());
     let mut known = Known::default();
     let mut synced = false;
     while let Some(event) = events.next().await {

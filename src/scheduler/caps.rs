@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Scheduler, hosts::HostEntry};
 use crate::model::{
-    names::{HostName, LimitName, ProjectName, QueueName, UserName},
+    names::{ApplicationName, HostName, LimitName, ProjectName, QueueName, UserName},
     policy::{Consumer, Limit},
     queue::Queue,
     resources::{Amount, Resource, Resources, Stated},
@@ -25,12 +25,13 @@ pub enum Cap {
 }
 
 /// Whose part of a limit it is, where each has their own.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Scope {
     pub user: Option<UserName>,
     pub group: Option<UserName>,
     pub queue: Option<QueueName>,
     pub project: Option<ProjectName>,
+    pub application: Option<ApplicationName>,
     pub host: Option<HostName>,
 }
 
@@ -83,12 +84,18 @@ impl Scheduler {
         caps
     }
 
-    pub(super) fn limits_on(&self, queue: &QueueName, Payer { user, project }: &Payer) -> Vec<Applying<'_>> {
+    pub(super) fn limits_on(
+        &self,
+        queue: &QueueName,
+        Payer { user, project, application }: &Payer,
+    ) -> Vec<Applying<'_>> {
         let (groups, mut found) = (&self.policy.groups, Vec::new());
         for (name, limit) in &self.policy.limits {
             let applies = groups.lists(&limit.users, user)
                 && limit.queues.has(queue.as_str())
                 && limit.projects.has(project.as_str())
+                && limit.applications.admits(|name| application.as_ref().is_some_and(|own| own.as_str() == name))
+                && (application.is_some() || !limit.per.contains(&Consumer::Application))
                 && limit.window.as_ref().is_none_or(|window| window.contains(self.now));
             if !applies {
                 continue;
@@ -100,6 +107,7 @@ impl Scheduler {
                     group: group.cloned(),
                     queue: per(Consumer::Queue).then(|| queue.clone()),
                     project: per(Consumer::Project).then(|| project.clone()),
+                    application: application.clone().filter(|_| per(Consumer::Application)),
                     host: None,
                 };
                 Applying { name, limit, scope }

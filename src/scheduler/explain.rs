@@ -89,13 +89,14 @@ impl Scheduler {
                 format!("AM cap of {user} in queue {queue} ({}%)", percent(queue, |queue| queue.max_user_am_percent))
             }
             Cap::ClusterMasters => format!("AM cap of the cluster ({}%)", self.settings.max_cluster_am_percent),
-            Cap::Limit(name, Scope { user, group, queue, project, host }) => {
+            Cap::Limit(name, Scope { user, group, queue, project, application, host }) => {
                 let parts = [
                     Some(format!("limit {name}")),
                     user.as_ref().map(|user| format!("user {user}")),
                     group.as_ref().map(|group| format!("group {group}")),
                     queue.as_ref().map(|queue| format!("queue {queue}")),
                     project.as_ref().map(|project| format!("project {project}")),
+                    application.as_ref().map(|application| format!("application {application}")),
                     host.as_ref().map(|host| format!("host {host}")),
                 ];
                 Vec::from_iter(parts.into_iter().flatten()).join(", ")
@@ -106,13 +107,15 @@ impl Scheduler {
 
     fn causes(&self, queue: &Queue, applicant: Applicant, with_holds: View) -> Vec<HostCause> {
         let in_turn = self.applicant_alone(queue, applicant.kind, applicant.shape, with_holds);
-        let mut by_cause: BTreeMap<String, Vec<HostFigure>> = BTreeMap::new();
+        let mut by_cause: BTreeMap<_, Vec<HostFigure>> = BTreeMap::new();
         for host in self.pool(queue).members.iter().map(|(host, _)| &self.hosts[*host]) {
             let is_held = applicant.obstacle(host).is_none() && in_turn.obstacle(host).is_some();
             let (cause, figure) = self.cause(host, queue, &applicant, is_held);
-            by_cause.entry(cause).or_default().push(HostFigure { name: host.spec.name.clone(), figure });
+            let candidate = fit::misfit(&host.spec, &applicant.shape.constraints, &applicant.shape.requests).is_none();
+            by_cause.entry((cause, candidate)).or_default().push(HostFigure { name: host.spec.name.clone(), figure });
         }
-        let mut causes: Vec<_> = by_cause.into_iter().map(|(cause, hosts)| HostCause { cause, hosts }).collect();
+        let mut causes: Vec<_> =
+            by_cause.into_iter().map(|((cause, candidate), hosts)| HostCause { cause, candidate, hosts }).collect();
         causes.sort_by_key(|cause| Reverse(cause.hosts.len()));
         causes
     }

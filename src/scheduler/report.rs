@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Scheduler, caps::Cap, hosts::HostEntry, load_monitor::Busy};
+use super::{
+    Scheduler,
+    caps::{Cap, Scope},
+    hosts::HostEntry,
+    load_monitor::Busy,
+};
 use crate::model::{
     host::HostState,
     load::{Breach, Thresholds},
-    names::{GroupName, HostName, QueueName},
+    names::{GroupName, HostName, LimitName, QueueName},
     report::{HostReport, figures},
     resources::{Resource, Resources, Stated},
     time::Time,
@@ -51,6 +56,14 @@ impl Scheduler {
     pub fn check_queue_now(&self, name: &QueueName) -> Result<(), Wait> {
         self.queues.check_lineage(name)?;
         self.queue(name).map_or(Ok(()), |queue| self.check_open(queue))
+    }
+
+    /// What is used under each account of each limit in the Policy.
+    pub fn limit_usage(&self) -> impl Iterator<Item = (&LimitName, &Scope, &Resources)> {
+        self.books.of_caps.iter().filter(|(_, book)| book.used.tasks > 0).filter_map(|(cap, book)| match cap {
+            Cap::Limit(name, scope) => Some((name, scope, &book.used.amount)),
+            _ => None,
+        })
     }
 
     pub fn group_report(&self, name: &GroupName) -> GroupReport {

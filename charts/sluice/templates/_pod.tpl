@@ -44,10 +44,15 @@ imagePullSecrets:
 {{- end }}
 {{- end }}
 
+{{/* Takes the chart's context itself. */}}
+{{- define "sluice.image" -}}
+{{ .Values.image.repository }}:{{ toString .Values.image.tag | default .Chart.AppVersion }}
+{{- end }}
+
 {{- define "sluice.container" -}}
 {{- $image := .root.Values.image -}}
 name: {{ .component }}
-image: "{{ $image.repository }}:{{ toString $image.tag | default .root.Chart.AppVersion }}"
+image: {{ include "sluice.image" .root | quote }}
 imagePullPolicy: {{ $image.pullPolicy }}
 command: [sluice, {{ .component }}]
 terminationMessagePolicy: FallbackToLogsOnError

@@ -22,6 +22,7 @@
 
 {{- define "sluice.operatorNamespaceRules" }}
 {{ include "sluice.leaseRules" . }}
+- {apiGroups: [""], resources: [podtemplates], verbs: [list, watch]}
 - {apiGroups: [""], resources: [configmaps], verbs: [create]}
 - {apiGroups: [""], resources: [configmaps], resourceNames: [sluice-state], verbs: [get, update]}
 {{- end }}

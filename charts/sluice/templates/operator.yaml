@@ -33,6 +33,8 @@ spec:
             - --load-expiry={{ $values.loadExpiry }}
             - --reopen-after={{ $values.reopenAfter }}
             - --host-lost-after={{ $values.hostLostAfter }}
+            - --runner-image={{ include "sluice.image" . }}
+            - --runner-pull-policy={{ .Values.image.pullPolicy }}
           env:
             - {name: RUST_LOG, value: {{ quote .Values.logLevel }}}
             - {name: SLUICE_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}

@@ -57,6 +57,16 @@ pub fn thresholds() -> [Value; 2] {
     policy("sluice-thresholds", ours(&["queues", "hostgroups"], &["CREATE", "UPDATE"]), "true", checks)
 }
 
+pub fn job_amounts() -> [Value; 2] {
+    let mut checks = amounts(
+        "spec.resources",
+        &format!("name != 'pods' && ({IS_POD_RESOURCE})"),
+        "the resource names of containers",
+    );
+    checks.push(bytes("spec.memoryLimit", false));
+    policy("sluice-job-amounts", ours(&["batchjobs"], &["CREATE", "UPDATE"]), "has(object.spec.command)", checks)
+}
+
 pub fn policy_amounts() -> [Value; 2] {
     let by_host = "has(object.spec.hosts) || has(object.spec.hostGroups) || 'host' in object.spec.?per.orValue([])";
     let is_countable = format!("{IS_POD_RESOURCE} || name == 'jobs' || name in variables.licences");

@@ -14,6 +14,7 @@ use crate::{
     api::{
         keys::SCHEDULER_NAME,
         object::{Invalid, Object, decode},
+        profile::RunnerImage,
         scalars::{Quantities, Quantity, quantities},
         template::Template,
     },
@@ -146,6 +147,13 @@ impl Draft {
         }
         self.write_resources_back();
         Ok(())
+    }
+
+    /// Comes after the defaults, which would otherwise take the pod for one of several containers.
+    pub fn add_runner(&mut self, image: &RunnerImage) {
+        let runner = image.container_for(&self.pod["spec"]["containers"][0]);
+        let others = self.pod["spec"]["initContainers"].as_array().into_iter().flatten().cloned();
+        self.pod["spec"]["initContainers"] = [runner].into_iter().chain(others).collect();
     }
 
     /// What the pod needs if admission changes nothing.

@@ -10,10 +10,12 @@ use serde::Deserialize;
 
 use super::spec::PodSpec;
 use crate::{
+    api::profile::{JOB_CONTAINER, RUNNER},
     api::{
         object::{Object, time},
         scalars::Quantities,
     },
+    model::launch::Report,
     model::{reason::Reason, resources::Resource, results::Outcome, time::Time},
 };
 
@@ -66,11 +68,13 @@ pub struct Ending {
     pub reason: Reason,
     pub message: Option<String>,
     pub exit_code: Option<i32>,
+    /// From the runner.
+    pub report: Option<Report>,
 }
 
 impl Ending {
     pub fn new(reason: Reason, message: impl Into<String>) -> Self {
-        Self { reason, message: Some(message.into()), exit_code: None }
+        Self { reason, message: Some(message.into()), exit_code: None, report: None }
     }
 
     pub fn outcome(&self) -> Outcome {
@@ -88,7 +92,7 @@ impl Progress {
         // With no grace period left, only a finalizer keeps the object.
         let over = finished || pod.metadata.deletion_grace_period_seconds == Some(0);
         let ran = matches!(status.phase.as_str(), "Running" | "Succeeded")
-            || status.containers().any(ContainerStatus::has_run);
+            || status.containers().any(|container| container.name != RUNNER && container.has_run());
         let refused = status.phase == "Failed" && !matches!(status.reason.as_str(), "" | "DeadlineExceeded");
         let waits = || status.containers().filter_map(|container| container.state.waiting.as_ref());
         let stuck = waits().find(|wait| !ORDINARY_WAITS.contains(&wait.reason.as_deref().unwrap_or_default()));
@@ -98,11 +102,15 @@ impl Progress {
             stuck: stuck.map(|wait| {
                 cause(wait.reason.as_deref().unwrap_or_default(), wait.message.as_deref().unwrap_or_default())
             }),
-            start_failed: finished && !ran && status.containers().flat_map(ContainerStatus::ends).any(failed_to_start),
+            start_failed: finished && !ran && status.containers().any(ContainerStatus::could_not_start),
             turned_away: (refused && !ran).then(|| cause(&status.reason, &status.message)),
             ending: status
                 .killed_for_memory(spec)
-                .or_else(|| over.then(|| status.ending(spec, pod.metadata.deletion_timestamp.is_some()))),
+                .or_else(|| over.then(|| status.ending(spec, pod.metadata.deletion_timestamp.is_some())))
+                .map(|ending| Ending {
+                    report: status.container_statuses.iter().find_map(ContainerStatus::report),
+                    ..ending
+                }),
             over,
         }
     }
@@ -127,7 +135,8 @@ impl PodStatus {
     }
 
     fn time_to_start(&self) -> Duration {
-        let first = self.containers().filter_map(ContainerStatus::started).min();
+        let first =
+            self.containers().filter(|container| container.name != RUNNER).filter_map(ContainerStatus::started).min();
         first.zip(self.start_time.as_ref()).map_or(Duration::ZERO, |(first, accepted)| first.since(time(accepted)))
     }
 
@@ -151,11 +160,13 @@ impl PodStatus {
             counted.filter_map(|container| Some((&container.name, container.state.terminated.as_ref()?)))
         };
         let failure = ends().find(|(_, end)| end.exit_code != 0);
-        let exit_code = failure.or_else(|| ends().next()).map(|(_, end)| end.exit_code);
+        let exit_code = failure.or_else(|| ends().find(|(name, _)| *name != RUNNER)).map(|(_, end)| end.exit_code);
         let disruption = self.condition("DisruptionTarget", "True");
         let ending = match (self.phase.as_str(), self.reason.as_str(), disruption, failure) {
             (_, "DeadlineExceeded", ..) => Ending::new(Reason::RunLimit, "its pod reached its activeDeadlineSeconds"),
-            ("Succeeded", "", ..) => return Ending { reason: Reason::Completed, message: None, exit_code: Some(0) },
+            ("Succeeded", "", ..) => {
+                return Ending { reason: Reason::Completed, message: None, exit_code: Some(0), report: None };
+            }
             (_, "", Some(disruption), _) if disruption.reason.as_deref() == Some("DeletionByPodGC") => {
                 Ending::new(Reason::HostLost, "its host was removed from the cluster")
             }
@@ -166,11 +177,17 @@ impl PodStatus {
                     disruption.message.as_deref().unwrap_or_default(),
                 ),
             ),
-            // 137 and 143 are death by the signals that deletion sends.
-            (_, "", ..) if deleted && matches!(exit_code, None | Some(0 | 137 | 143)) => Ending::pod_deleted(),
+            // 130, 137 and 143 are death by the signals that deletion leads to.
+            (_, "", ..) if deleted && matches!(exit_code, None | Some(0 | 130 | 137 | 143)) => Ending::pod_deleted(),
             (_, "", _, Some((name, end))) => {
                 let detail = end.message.as_ref().map(|message| format!(": {message}")).unwrap_or_default();
-                Ending::new(Reason::Error, format!("container {name} exited with code {}{detail}", end.exit_code))
+                let message = match report(end) {
+                    Some(Report::Ran(_)) => format!("its command exited with code {}", end.exit_code),
+                    Some(Report::CannotStart(cause)) => cause,
+                    Some(Report::PreExecFailed(code)) => format!("its pre-execution command exited with code {code}"),
+                    None => format!("container {name} exited with code {}{detail}", end.exit_code),
+                };
+                Ending::new(Reason::Error, message)
             }
             (_, "", ..) => Ending::new(Reason::Error, "its pod failed"),
             (_, reason, ..) => Ending::new(Reason::Evicted, cause(reason, &self.message)),
@@ -195,6 +212,14 @@ impl ContainerStatus {
             || self.state.terminated.as_ref().is_some_and(known)
     }
 
+    fn could_not_start(&self) -> bool {
+        self.ends().any(|end| failed_to_start(end) || (self.name == RUNNER && end.exit_code != 0))
+    }
+
+    fn report(&self) -> Option<Report> {
+        report(self.state.terminated.as_ref().filter(|_| self.name == JOB_CONTAINER)?)
+    }
+
     fn started(&self) -> Option<Time> {
         let running = self.state.running.iter().filter_map(|running| running.started_at.as_ref());
         running.chain(self.ends().filter_map(|end| end.started_at.as_ref())).map(time).min()
@@ -203,6 +228,11 @@ impl ContainerStatus {
 
 fn failed_to_start(end: &ContainerStateTerminated) -> bool {
     matches!(end.reason.as_deref(), Some("StartError" | "ContainerCannotRun"))
+        || matches!(report(end), Some(Report::CannotStart(_) | Report::PreExecFailed(_)))
+}
+
+fn report(end: &ContainerStateTerminated) -> Option<Report> {
+    serde_json::from_str(end.message.as_deref()?).ok()
 }
 
 fn cause(reason: &str, message: &str) -> String {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     api::scalars::{Quantities, Span},
     model::{
-        names::{ProjectName, QueueName, UserName},
+        names::{ApplicationName, ProjectName, QueueName, UserName},
         queue::Queue,
         resources::Stated,
         task::{Charge, JobId, Part, Payer},
@@ -20,6 +20,8 @@ pub struct Terms {
     pub queue: QueueName,
     pub user: UserName,
     pub project: ProjectName,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub application: Option<ApplicationName>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub licences: Stated,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -63,12 +65,13 @@ pub struct Times {
 
 impl Terms {
     pub fn new(Charge { queue, master, worker, exclusive, payer, licences }: Charge, times: Times) -> Self {
-        let (Payer { user, project }, licences) = (payer, licences.iter().collect());
+        let (Payer { user, project, application }, licences) = (payer, licences.iter().collect());
         let (defaults, bound, id, part, position, attempt) = Default::default();
         Self {
             queue,
             user,
             project,
+            application,
             licences,
             master,
             worker,
@@ -84,13 +87,13 @@ impl Terms {
     }
 
     pub fn charge(&self) -> Charge {
-        let Self { queue, user, project, licences, master, worker, exclusive, .. } = self.clone();
+        let Self { queue, user, project, application, licences, master, worker, exclusive, .. } = self.clone();
         Charge {
             queue,
             master,
             worker,
             exclusive,
-            payer: Payer { user, project },
+            payer: Payer { user, project, application },
             licences: licences.into_iter().collect(),
         }
     }

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::abridged;
 use crate::{
-    cli::output::{cell, printable, table},
+    cli::output::{abridged, cell, printable, table},
     model::{
         names::HostName,
         report::{Detail, HostCause, Overrun, Position, ReservationReport, ShareReport, Start, TokenReport},
@@ -72,10 +71,6 @@ fn share_row(account: &ShareReport) -> [String; 7] {
     [account.to_string(), shares.to_string(), format!("{priority:.3}"), slots.to_string(), cpu, gpu, run]
 }
 
-fn cause_row(HostCause { cause, hosts }: &HostCause) -> [String; 3] {
-    let named = hosts.iter().map(|host| match &host.figure {
-        Some(figure) => format!("{} ({figure})", host.name),
-        None => host.name.to_string(),
-    });
-    [hosts.len().to_string(), cause.clone(), abridged(named.collect())]
+fn cause_row(HostCause { cause, hosts, .. }: &HostCause) -> [String; 3] {
+    [hosts.len().to_string(), cause.clone(), abridged(hosts.iter().map(ToString::to_string).collect())]
 }

@@ -171,7 +171,9 @@ fn state(function: &str) -> Parsed<(bool, State)> {
         "numpend" => (true, State::Pending),
         "numhold" => (true, State::Held),
         "post_done" | "post_err" => {
-            return Err(format!("{function} is not supported: jobs have no post-execution command"));
+            return Err(format!(
+                "{function} is not supported: a job ends only after its post-execution command, so use done or ended"
+            ));
         }
         _ => {
             return Err(format!(

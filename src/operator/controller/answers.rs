@@ -18,14 +18,17 @@ impl Controller {
     }
 
     /// `None` unless the job or pod waits for a host. Its status then says all that there is to say.
-    /// With it comes a copy of the scheduler, from which to work out its position and start at leisure.
-    pub fn explain(&self, uid: Uid) -> Option<(Explanation, Option<(Scheduler, RequestId)>)> {
+    pub fn explain(&self, uid: Uid) -> Option<Explanation> {
         let (request, wait) = self.wait_of_pod(uid).or_else(|| self.wait_of_job(uid))?;
-        let live = request.and_then(|request| self.scheduler.explain(request));
-        let copy = request.filter(|_| live.is_some()).map(|request| (self.scheduler.clone(), request));
-        let explanation = live.unwrap_or_else(|| wait.into());
+        let explanation = request.and_then(|request| self.scheduler.explain(request)).unwrap_or_else(|| wait.into());
         let message = self.scheduler.policy().word(explanation.reason, explanation.message);
-        Some((Explanation { message, ..explanation }, copy))
+        Some(Explanation { message, ..explanation })
+    }
+
+    /// A copy of the scheduler, from which to work out a request's position and start at leisure.
+    pub fn outlook(&self, uid: Uid) -> Option<(Scheduler, RequestId)> {
+        let (request, _) = self.wait_of_pod(uid).or_else(|| self.wait_of_job(uid))?;
+        request.map(|request| (self.scheduler.clone(), request))
     }
 
     fn wait_of_pod(&self, uid: Uid) -> Option<(Option<RequestId>, &Wait)> {

@@ -34,6 +34,7 @@ use super::{Controller, Subject, disposal::Fate, pods::PodEntry};
 use crate::{
     api::{
         batch_job::{BatchJob, BatchJobSpec},
+        command::DEFAULT_APPLICATION,
         job_layout::Layout,
         job_status::Condition,
         object::{Invalid, Object},
@@ -42,7 +43,7 @@ use crate::{
         elements::{Element, ElementSet},
         names::{Namespace, QueueName},
         pending::PendingClock,
-        queue::JobPolicy,
+        queue::{JobPolicy, Queue},
         results::Results,
         task::{Arrival, DEFAULT_PRIORITY, JobId, Payer, RunId, TaskId, Uid},
         time::Time,
@@ -91,6 +92,8 @@ pub struct Job {
     hold: Option<Arc<str>>,
     dependence: Option<Box<Dependence>>,
     service: Service,
+    /// Its command runs in a scratch directory, for want of its own.
+    scratch: bool,
     last_action: u32,
 
     started: Option<Time>,
@@ -111,6 +114,10 @@ struct Tries {
 impl Job {
     pub fn waits_in(&self, queue: &QueueName) -> bool {
         self.queue.as_ref().is_none_or(|own| own == queue) || self.stated(|spec| spec.queue.as_ref()) == Some(queue)
+    }
+
+    pub fn is_command(&self) -> bool {
+        self.stated(|spec| spec.run.command.as_ref()).is_some()
     }
 
     pub fn pod_of(&self, task: TaskId) -> Option<Uid> {
@@ -177,16 +184,20 @@ impl Job {
         self.stated(|spec| spec.priority).unwrap_or(DEFAULT_PRIORITY)
     }
 
-    fn payer(&self) -> Payer {
-        Payer::new(
-            &self.namespace,
-            self.stated(|spec| spec.user.as_deref()),
-            self.stated(|spec| spec.project.as_deref()),
-        )
+    fn payer(&self, queue: Option<&Queue>) -> Payer {
+        let [user, project] = [self.stated(|spec| spec.user.as_deref()), self.stated(|spec| spec.project.as_deref())];
+        let named = self.stated(|spec| spec.run.application.clone()).or_else(|| queue?.application.clone());
+        let application = self.is_command().then(|| named.unwrap_or_else(|| DEFAULT_APPLICATION.into()));
+        Payer { application, ..Payer::new(&self.namespace, user, project) }
     }
 
-    fn pending_in(&self, queue: &QueueName) -> Pending {
-        Pending { queue: queue.clone(), payer: self.payer(), elements: self.idle.len() }
+    fn pending_in(&self, queue: &Queue) -> Pending {
+        Pending { queue: queue.name.clone(), payer: self.payer(Some(queue)), elements: self.idle.len() }
+    }
+
+    /// Whether it ends with its first pod, whatever the others do.
+    fn has_one_lead(&self) -> bool {
+        self.layout.has_master || self.stated(|spec| spec.run.first_task_only) == Some(true)
     }
 
     fn arrival(&self) -> Arrival {
@@ -299,7 +310,7 @@ impl Controller {
             self.file(job, run);
         }
         self.request_idle(job);
-        self.scheduler.set_pending(job.uid, job.queue.as_ref().map(|queue| job.pending_in(queue)));
+        self.scheduler.set_pending(job.uid, self.queue_of(job).map(|queue| job.pending_in(queue)));
     }
 
     /// Puts a run back, unless nothing is left of it.
@@ -346,10 +357,14 @@ impl Controller {
     /// What the job states, and for the rest what its queue does.
     fn policy_of(&self, job: &Job) -> JobPolicy {
         let own = job.stated(|spec| Some(spec.policy.to_model())).unwrap_or_default();
-        match job.queue.as_ref().and_then(|queue| self.scheduler.queue(queue)) {
+        match self.queue_of(job) {
             Some(queue) => own.or(&queue.job_defaults),
             None => own,
         }
+    }
+
+    fn queue_of(&self, job: &Job) -> Option<&Queue> {
+        self.scheduler.queue(job.queue.as_ref()?)
     }
 
     pub(super) fn is_rerunnable(&self, job: &Job) -> bool {

@@ -139,6 +139,7 @@ impl Controller {
                 default: default.as_ref() == Some(name),
                 pending: self.tally.count(name, Phase::Pending),
                 running: self.tally.count(name, Phase::Running),
+                suspended: self.tally.count(name, Phase::Held) + self.tally.count(name, Phase::Suspended),
                 masters: usage.masters,
                 used: quantities(zeros.into_iter().chain(usage.used.iter())),
                 max_capacity: quantities(spec.map(|spec| spec.max_capacity.clone()).unwrap_or_default()),

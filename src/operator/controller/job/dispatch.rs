@@ -16,6 +16,7 @@ use crate::{
         keys::{CHARGE_ANNOTATION, RESULT_FINALIZER},
         object::Object,
         pod::{Ending, PodFacts, Terms},
+        profile::{literal, mount_secret},
     },
     model::{
         elements::Element,
@@ -56,7 +57,8 @@ impl Job {
     /// A pod for a dry run, if that part's plan still has the ticket.
     pub fn sample_pod(&self, part: Part, ticket: &Ticket) -> Option<Value> {
         let (master, worker, exclusive, licences) = Default::default();
-        let charge = Charge { queue: self.queue.clone()?, master, worker, exclusive, payer: self.payer(), licences };
+        let charge =
+            Charge { queue: self.queue.clone()?, master, worker, exclusive, payer: self.payer(None), licences };
         let mut pod = self.plan(part).filter(|plan| plan.ticket == *ticket).and(self.pod(Element(0), part, charge))?;
         // Even a dry run is refused if the name is taken.
         pod["metadata"]["name"] = format!("{}-dry-run", self.layout.pod_name(Element(0), part)).into();
@@ -74,7 +76,12 @@ impl Job {
             ..Terms::new(charge, plan.times)
         };
         let mut pod: Value = serde_json::from_str(&plan.pod).ok()?;
-        let variables = vec![("LSB_JOBID", self.id?.to_string()), ("LSB_QUEUE", terms.queue.to_string())];
+        let name = literal(self.stated(|spec| spec.display_name.as_deref()).unwrap_or(&self.name));
+        let variables =
+            vec![("LSB_JOBID", self.id?.to_string()), ("LSB_JOBNAME", name), ("LSB_QUEUE", terms.queue.to_string())];
+        if self.stated(|spec| spec.run.private_digest.as_ref()).is_some() {
+            mount_secret(&mut pod, self.uid);
+        }
         self.layout.identify(&mut pod, element, part, variables);
         pod["metadata"]["finalizers"] = json!([RESULT_FINALIZER]);
         pod["metadata"]["annotations"][CHARGE_ANNOTATION] = terms.annotation().into();

@@ -123,7 +123,7 @@ impl Controller {
         if elements.is_empty() {
             return;
         }
-        let (Ending { reason, message, exit_code }, id) = (ending, job.id.map(|id| id.0));
+        let (Ending { reason, message, exit_code, .. }, id) = (ending, job.id.map(|id| id.0));
         let array = job.layout.is_array.then_some(&job.layout.array);
         let index = array.zip(elements.iter().next()).map(|(array, first)| array.index(first));
         tracing::info!(namespace = %job.namespace, job = job.name, id, index, %reason, exit_code, detail = message, "concluded");

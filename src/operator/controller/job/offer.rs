@@ -8,11 +8,13 @@ use crate::{
         keys::{JOB_LABEL, MASTER_ROLE, QUEUE_LABEL, ROLE_LABEL},
         object::Invalid,
         pod::{Draft, Ending, Needs, Times},
+        template::Template,
     },
     model::{
-        queue::{Excess, Queue},
+        queue::Queue,
         reason::Reason,
         task::{Demand, Part, Role, Uid},
+        tenure::RunTime,
         wait::Wait,
     },
     operator::controller::{
@@ -139,7 +141,7 @@ impl Controller {
             if !queue.open {
                 return Err(refuse(Wait::QueueClosed(queue.name.clone())));
             }
-            if let Err(wait) = self.scheduler.admit(job.uid, job.pending_in(&queue.name)) {
+            if let Err(wait) = self.scheduler.admit(job.uid, job.pending_in(&queue)) {
                 self.timers.set(Subject::Job(job.uid), self.now + RETRY_MOVE_AFTER);
                 return Err(refuse(wait));
             }
@@ -150,8 +152,11 @@ impl Controller {
         }
         if job.plans.is_empty() {
             queue.check_tasks(job.layout.tasks).map_err(|excess| refuse(excess.into()))?;
-            let plan = |part| self.plan(job, part, &queue)?.map_err(|excess| refuse(excess.into()));
+            let plan = |part| self.plan(job, part, &queue)?.map_err(refuse);
             job.plans = job.layout.templates().map(plan).collect::<Result<_, _>>()?;
+            let profile = job.payer(Some(&queue)).application.and_then(|name| self.profile(&name).ok());
+            job.scratch =
+                profile.zip(job.spec.as_ref().ok()).is_some_and(|(profile, spec)| profile.lacks_directory(&spec.run));
         }
         self.check_rules_in_force()?;
 
@@ -177,17 +182,24 @@ impl Controller {
         Ok(offer)
     }
 
-    fn plan(&mut self, job: &Job, part: Part, queue: &Queue) -> Result<Result<Plan, Excess>, Invalid> {
+    fn plan(&mut self, job: &Job, part: Part, queue: &Queue) -> Result<Result<Plan, Wait>, Invalid> {
         let spec = job.spec.as_ref().map_err(Clone::clone)?;
+        let [limit, estimate] = [spec.run_limit, spec.estimated_run_time].map(|span| span.map(|span| span.0));
+        let run_time = queue.run_time_for(limit, estimate).map_err(Wait::from);
+        let (run_time, template) = match run_time.and_then(|time| Ok((time, self.template(job, part, queue, time)?))) {
+            Ok(found) => found,
+            Err(wait) => return Ok(Err(wait)),
+        };
         let field = if part == Part::Master { "spec.master.template" } else { "spec.template" };
-        let mut draft = Draft::new(field, spec.template(part).ok_or_else(|| Invalid::new(field, "is missing"))?)?;
+        let mut draft = Draft::new(field, &template.ok_or_else(|| Invalid::new(field, "is missing"))?)?;
         draft.label(QUEUE_LABEL, queue.name.as_str());
         if part == Part::Master {
             draft.label(ROLE_LABEL, MASTER_ROLE);
         }
-        let within_limits = draft.apply_defaults(self.namespaces.defaults(&job.namespace), queue);
-        let [limit, estimate] = [spec.run_limit, spec.estimated_run_time].map(|span| span.map(|span| span.0));
-        Ok(within_limits.and_then(|()| queue.run_time_for(limit, estimate)).map(|run_time| {
+        Ok(draft.apply_defaults(self.namespaces.defaults(&job.namespace), queue).map_err(Wait::from).map(|()| {
+            if job.is_command() {
+                draft.add_runner(&self.settings.runner);
+            }
             let predicted = draft.needs(&job.namespace);
             // The API server writes a pod's own labels into its matchLabelKeys.
             let own = job.singled_out || predicted.shape.constraints.has_pod_rules();
@@ -195,6 +207,15 @@ impl Controller {
             let ticket = self.admissions.ticket(draft, &job.namespace, queue, own.then_some(job.uid));
             Plan { part, pod, times: Times::new(run_time, queue), ticket, predicted }
         }))
+    }
+
+    fn template(&self, job: &Job, part: Part, queue: &Queue, run_time: RunTime) -> Result<Option<Template>, Wait> {
+        let (Ok(spec), payer) = (&job.spec, job.payer(Some(queue))) else { return Ok(None) };
+        let Some(application) = payer.application else { return Ok(spec.template(part).cloned()) };
+        let account = spec.user.as_deref().and_then(|user| self.account_of(user));
+        let template =
+            self.profile(&application).and_then(|profile| profile.template_for(&spec.run, account, run_time));
+        template.map(Some).map_err(|unfit| Wait::Application(unfit.to_string().into()))
     }
 
     pub(super) fn size(&mut self, job: &Job, part: Part, subject: Subject, needs: &Needs) -> Result<Sized, Wait> {
@@ -209,7 +230,7 @@ impl Controller {
         Ok(Sized {
             demand: Demand {
                 exclusive: job.stated(|spec| spec.exclusive) == Some(true),
-                payer: job.payer(),
+                payer: job.payer(self.queue_of(job)),
                 licences: licences
                     .into_iter()
                     .flatten()

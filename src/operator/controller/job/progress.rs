@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     api::pod::Ending,
-    model::{elements::ElementSet, reason::Reason, results::Outcome, task::Part, time::Hms},
+    model::{elements::ElementSet, launch::Report, reason::Reason, results::Outcome, task::Part, time::Hms},
     operator::{
         controller::{Controller, Subject},
         timers::backoff,
@@ -31,11 +31,12 @@ impl Controller {
                 }
             }
         }
-        let leads = run.slots.iter().take(if job.layout.has_master { 1 } else { usize::MAX });
+        let leads = run.slots.iter().take(if job.has_one_lead() { 1 } else { usize::MAX });
         if !run.false_starts.is_empty() && leads.clone().all(|slot| slot.ran) {
-            for (host, ending) in std::mem::take(&mut run.false_starts) {
-                self.blame(&host, &ending);
-            }
+            let mut false_starts = std::mem::take(&mut run.false_starts);
+            // Users choose their pre-execution commands, and must not close hosts with them.
+            false_starts.retain(|(_, ending)| !matches!(ending.report, Some(Report::PreExecFailed(_))));
+            false_starts.iter().for_each(|(host, ending)| self.blame(host, ending));
         }
         match decisive(leads).filter(|_| !run.ended) {
             Some((slot, ending)) => {

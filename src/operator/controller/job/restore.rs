@@ -8,6 +8,7 @@ use crate::{
         batch_job::{BatchJob, BatchJobSpec},
         job_layout::Layout,
         job_status::{ArrayStatus, BatchJobStatus, ConditionKind, PendingRecord},
+        keys::AWAITED_ANNOTATION,
         object::{Invalid, Object, time},
         pod::Ending,
     },
@@ -15,6 +16,7 @@ use crate::{
         array::{BadArray, Finder},
         dependency::Met,
         elements::Element,
+        launch::{Report, Usage},
         pending::PendingClock,
         reason::{Phase, Reason},
         results::Outcome,
@@ -31,6 +33,9 @@ impl Job {
         if let Err(error) = object.status().and_then(|status| job.read(status)) {
             tracing::error!(namespace = %job.namespace, job = job.name, %error, "cannot read a job's status, so it is left alone");
             job.unreadable = true;
+        }
+        if job.id.is_none() && object.annotation(AWAITED_ANNOTATION).is_some() {
+            job.publication.store_promptly();
         }
         job
     }
@@ -68,6 +73,7 @@ impl Job {
             hold: None,
             dependence: Dependence::of(spec.as_ref().ok().and_then(|spec| spec.depends_on.clone()), None),
             service: Default::default(),
+            scratch: false,
             last_action: 0,
             started: None,
             ended: None,
@@ -84,6 +90,7 @@ impl Job {
         (self.started, self.ended) = (status.start_time.as_ref().map(time), status.end_time.as_ref().map(time));
         self.pending = status.pending.as_ref().map_or(self.pending, PendingRecord::to_model);
         self.hold = status.hold.as_deref().filter(|_| status.observed_generation == self.generation).map(Into::into);
+        self.scratch = status.scratch;
         self.overdue.clone_from(&status.conditions);
         self.overdue.retain(|condition| !matches!(condition.kind, ConditionKind::Complete | ConditionKind::Failed));
 
@@ -140,7 +147,10 @@ impl Job {
             run.started = started;
             let Some(slot) = run.slot_mut(record.task) else { continue };
             slot.stage = if record.reason.is_some() { Stage::Gone } else { STORED };
-            slot.ending = record.reason.map(|reason| Ending { reason, message: None, exit_code: record.exit_code });
+            let usage = record.cpu_millis.zip(record.peak_memory);
+            let report = usage.map(|(cpu_millis, peak_memory)| Report::Ran(Usage { cpu_millis, peak_memory }));
+            slot.ending =
+                record.reason.map(|reason| Ending { reason, message: None, exit_code: record.exit_code, report });
             // Until then, its host may have been no more than a booking.
             let is_past_binding = record.started || record.reason.is_some();
             (slot.host, slot.ran) = (record.host.clone().filter(|_| is_past_binding), record.started);

@@ -247,7 +247,7 @@ impl Slot {
         if self.ending.is_none() && (self.ran || progress.turned_away.is_none()) {
             self.start_failed = progress.start_failed;
             self.ending = progress.ending.clone().map(|ending| match ending.reason {
-                _ if let Some(preempted) = pod.preempted() => preempted,
+                _ if let Some(preempted) = pod.preempted() => Ending { report: ending.report, ..preempted },
                 Reason::Completed if pod.interrupted => Ending { exit_code: ending.exit_code, ..Ending::pod_deleted() },
                 _ => ending,
             });

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Job, Tries, run::Run};
+use super::{
+    Job, Tries,
+    run::{Run, Slot},
+};
 use crate::{
     api::{
         job_status::{
@@ -13,6 +16,7 @@ use crate::{
     },
     model::{
         elements::{Element, ElementSet},
+        launch::Report,
         policy::Policy,
         reason::{Phase, Reason},
         results::Outcome,
@@ -43,6 +47,7 @@ impl Job {
             message: message.flatten().as_deref().map(cut),
             exit_code: outcome.and_then(|outcome| outcome.exit_code),
             queue: self.queue.clone(),
+            scratch: self.scratch,
             start_time: self.started.map(stored_time),
             end_time: self.ended.map(stored_time),
             pending: Some(PendingRecord::new(self.pending)),
@@ -62,6 +67,10 @@ impl Job {
         // A pod that the operator stopped says that it reached its deadline, whatever the cause was.
         let was_killed = self.results.of(run.id.element).is_some_and(|outcome| outcome.reason != Reason::RunLimit);
         let true_reason = |reason| if reason == Reason::RunLimit && was_killed { Reason::Killed } else { reason };
+        let usage = |slot: &Slot| match slot.ending.as_ref()?.report {
+            Some(Report::Ran(usage)) => Some(usage),
+            _ => None,
+        };
         let records = run.slots.iter().filter(|slot| slot.has_pod()).map(|slot| PodRecord {
             name: self.layout.pod_name(run.id.element, slot.part),
             task: slot.part,
@@ -69,6 +78,8 @@ impl Job {
             started: slot.ran,
             reason: slot.ending.as_ref().map(|ending| true_reason(ending.reason)),
             exit_code: slot.ending.as_ref().and_then(|ending| ending.exit_code),
+            cpu_millis: usage(slot).map(|usage| usage.cpu_millis),
+            peak_memory: usage(slot).map(|usage| usage.peak_memory),
         });
         records.collect()
     }

@@ -167,6 +167,7 @@ impl Checker {
             }
             Consumer::Queue => *queue == demand.queue,
             Consumer::Project => payer.project == demand.payer.project,
+            Consumer::Application => payer.application == demand.payer.application,
             Consumer::Host => true,
         };
         self.is_listed(&limit.users, &payer.user) && limit.queues.has(queue.as_str()) && limit.per.iter().all(is_alike)

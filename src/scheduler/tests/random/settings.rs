@@ -132,8 +132,11 @@ pub fn any_budget() -> impl Strategy<Value = Budget> {
 }
 
 pub fn any_payer() -> impl Strategy<Value = Payer> {
-    (one_of(&["ann", "bob", "cat"]), one_of(&["x", "y"]))
-        .prop_map(|(user, project)| Payer { user: user.into(), project: project.into() })
+    (one_of(&["ann", "bob", "cat"]), one_of(&["x", "y"])).prop_map(|(user, project)| Payer {
+        user: user.into(),
+        project: project.into(),
+        application: None,
+    })
 }
 
 pub fn any_run_time() -> impl Strategy<Value = RunTime> {

@@ -1,0 +1,75 @@
+//! `bpeek`
+
+use std::{
+    fs::File,
+    io::{self, Write},
+    path::Path,
+    pin::pin,
+    time::Duration,
+};
+
+use anyhow::{Context, ensure};
+use futures::AsyncBufReadExt;
+use k8s_openapi::api::core::v1::Pod;
+use kube::{Api, api::LogParams};
+use tokio::time::timeout;
+
+use super::{Command, rows::FILTERS, session::Session, story};
+use crate::{
+    api::job_layout::Layout,
+    cli::{output::print, target::JobTarget},
+    lsf::options::{Arguments, supported},
+    model::{elements::Element, reason::Phase},
+};
+
+pub const BPEEK: Command = Command {
+    usage: "bpeek [ID]",
+    about: "Shows a job's output files, or else its pod's log. Default: your latest job",
+    options: &[&[supported("-f", "Goes on until the job ends")], FILTERS],
+    run: |session, arguments| Box::pin(run(session, arguments)),
+};
+
+async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
+    let mut listing = session.find(&arguments, true).await?;
+    listing.found.drain(..listing.found.len().saturating_sub(1));
+    let found = listing.only()?;
+    let rows = found.rows()?;
+    let [row] = &rows[..] else { anyhow::bail!("Job <{}> is an array: name one element", found.asked) };
+    ensure!(!row.stat.waits(), "Job <{}>: Not yet started", found.asked);
+    let run = &row.job.spec.run;
+    print("<< output from stdout >>")?;
+    let Some(output) = story::file(row, &run.output) else {
+        let layout = Layout::new(found.job.name(), found.job.uid(), &found.job.spec()?)?;
+        let selection = JobTarget::new(&found.asked).select(&found.job)?;
+        let element = selection.and_then(|selection| selection.elements.iter().next()).unwrap_or(Element(0));
+        let pod = layout.pod_name(element, layout.parts().next().context("the job has no pod")?);
+        return print_log(&session, &pod, arguments.has("-f")).await;
+    };
+    let open = |path: &str| {
+        let path = Path::new(run.working_directory.as_deref().unwrap_or("/")).join(path);
+        File::open(&path).with_context(|| format!("cannot read {}", path.display()))
+    };
+    let (mut file, mut goes_on) = (open(&output)?, arguments.has("-f"));
+    let mut ended = pin!(session.follow(found.job.clone(), |status| status.phase.is_some_and(Phase::is_final)));
+    while io::copy(&mut file, &mut io::stdout()).map(|_| goes_on)? {
+        goes_on = timeout(Duration::from_millis(250), &mut ended).await.is_err();
+    }
+    if let Some(error) = story::file(row, &run.error).filter(|error| *error != output) {
+        print("\n<< output from stderr >>")?;
+        io::copy(&mut open(&error)?, &mut io::stdout())?;
+    }
+    Ok(())
+}
+
+pub async fn print_log(session: &Session, pod: &str, follow: bool) -> anyhow::Result<()> {
+    // A job may be silent for any length of time.
+    let client = if follow { crate::cli::operator_link::connect_patiently().await? } else { session.client.clone() };
+    let (pods, wanted): (Api<Pod>, _) = (Api::default_namespaced(client), LogParams { follow, ..LogParams::default() });
+    let mut log = pin!(session.persist(async || pods.log_stream(pod, &wanted).await).await?);
+    while let chunk @ [_, ..] = log.fill_buf().await? {
+        let length = chunk.len();
+        io::stdout().write_all(chunk).and_then(|()| io::stdout().flush())?;
+        log.consume_unpin(length);
+    }
+    Ok(())
+}

@@ -1,0 +1,178 @@
+//! `bsub`
+
+mod request;
+
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use k8s_openapi::{
+    ByteString,
+    api::core::v1::{Node, Secret},
+};
+use kube::{Api, api::DeleteParams};
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use self::request::Request;
+pub use self::request::{resolve_dependency, resolve_requirement};
+use super::{
+    Command, Exit, FAILED,
+    bpeek::print_log,
+    session::{Job, Outage, Session},
+};
+use crate::{
+    api::{command::secret_name, job_status::BatchJobStatus, keys::USER_ANNOTATION, node},
+    cli::{
+        job_control::{Verb, control},
+        output::{error_text, print, printable},
+        service::shutdown_signal,
+        target::JobTarget,
+    },
+    lsf::{options::Arguments, submission::OPTIONS},
+    model::{
+        launch::PRIVATE_KEYS,
+        reason::{Phase, Reason},
+        resources::{Resource, Resources},
+    },
+};
+
+pub const BSUB: Command = Command {
+    usage: "bsub [COMMAND…]",
+    about: "Submits a command, or the script on standard input. A file with `#BSUB` lines counts as a script",
+    options: OPTIONS,
+    run: |session, arguments| Box::pin(run(session, arguments)),
+};
+
+async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
+    let request = Request::new(&session, arguments).await?;
+    let created = create(&session, &request).await?;
+    let job = match confirm(&session, &request, created.clone()).await {
+        Ok(job) => job,
+        Err(refusal) => return Err(withdraw(&session, &created, refusal).await),
+    };
+    let status: BatchJobStatus = job.status()?;
+    let (id, queue) = (status.id.unwrap_or_default(), status.queue.as_ref().map_or("", |queue| queue.as_str()));
+    let which = if request.arguments.has("-q") { "queue" } else { "default queue" };
+    print(&format!("Job <{id}> is submitted to {which} <{queue}>."))?;
+    if status.scratch {
+        eprintln!(
+            "The job runs in a scratch directory: its working directory is on none of its application profile's mounts."
+        );
+    }
+    if !request.arguments.has("-K") && !request.arguments.has("-I") {
+        return Ok(());
+    }
+    // The job has been submitted, so no later failure may say otherwise.
+    let code = attend(&session, job, request.arguments.has("-I")).await.unwrap_or_else(|error| {
+        eprintln!("{}", error_text(&error));
+        FAILED
+    });
+    Err(Exit(code).into())
+}
+
+/// The name is chosen beforehand, so a second try finds the job if only the reply to the first was lost.
+async fn create(session: &Session, request: &Request) -> anyhow::Result<Job> {
+    let body = request.manifest.to_string().into_bytes();
+    let attempt = async || {
+        let post = http::Request::post(format!("{}?fieldManager=sluice", session.jobs.resource_url()));
+        match session.client.request::<Job>(post.header("content-type", "application/json").body(body.clone())?).await {
+            Err(kube::Error::Api(status)) if status.code == 409 => anyhow::Ok(session.jobs.get(&request.name).await?),
+            created => Ok(created?),
+        }
+    };
+    session.persist(attempt).await
+}
+
+/// Gives the job its Secret, and waits for the operator to accept it.
+async fn confirm(session: &Session, request: &Request, job: Job) -> anyhow::Result<Job> {
+    let secret = secret(request, &job)?;
+    let secrets: Api<Secret> = Api::default_namespaced(session.client.clone());
+    let store = session.persist(async || match secrets.create(&Default::default(), &secret).await {
+        // An earlier try has made it. Were it someone else's, the runner would refuse it.
+        Err(kube::Error::Api(status)) if status.code == 409 => Ok(()),
+        created => created.map(drop),
+    });
+    let numbered = async {
+        let numbered = timeout(session.patience, session.follow(job, |status| status.id.is_some())).await;
+        numbered.map_err(|_| Outage("no operator gave the job an id".into()))?
+    };
+    let ((), job) = tokio::try_join!(store, numbered)?;
+    let status: BatchJobStatus = job.status()?;
+    match (status.reason, printable(status.message.as_deref().unwrap_or_default())) {
+        (Some(Reason::Rejected | Reason::PoliciesMissing), message) => bail!("Request refused: {message}"),
+        (Some(Reason::QueueNotFound), message) => bail!("No such queue: {message}"),
+        // A job that is held, or that waits for another, has not been held against the hosts yet.
+        (Some(Reason::NoHostFits | Reason::SuspendedByUser | Reason::Dependency | Reason::StartTime), _) => {
+            check_size(session, request).await.map(|()| job)
+        }
+        _ => Ok(job),
+    }
+}
+
+fn secret(request: &Request, job: &Job) -> serde_json::Result<Secret> {
+    let data = PRIVATE_KEYS.into_iter().zip(request.private.parts().map(|part| json!(ByteString(part.into()))));
+    let owner = json!({"apiVersion": "sluice.dev/v1alpha1", "kind": "BatchJob", "name": job.name(), "uid": job.uid()});
+    serde_json::from_value(json!({
+        "metadata": {"name": secret_name(job.uid()), "ownerReferences": [owner], "annotations": {USER_ANNOTATION: request.user}},
+        "type": "Opaque",
+        "immutable": true,
+        "data": Value::from_iter(data),
+    }))
+}
+
+/// Such a job would wait for ever, and most often for a slip of unit.
+async fn check_size(session: &Session, request: &Request) -> anyhow::Result<()> {
+    let Ok(nodes) = session.all::<Node>().await else { return Ok(()) };
+    let mut largest = Resources::default();
+    nodes.iter().filter_map(|node| node::facts(node).ok()).for_each(|facts| largest.raise_to(&facts.host.allocatable));
+    let asked = |resource| request.requirement.requests.get(&resource).copied().unwrap_or(0);
+    match [Resource::Cpu, Resource::Memory].map(|resource| (asked(resource.clone()), largest.get(&resource))) {
+        _ if nodes.is_empty() => Ok(()),
+        [(asked, most), _] if asked > most => bail!(
+            "Too many processors requested: {} on one host, and the largest has {}; spread them with span[ptile]",
+            Resource::Cpu.rounded(asked),
+            Resource::Cpu.rounded(most)
+        ),
+        [_, (asked, most)] if asked > most => bail!(
+            "Error in rusage section: it asks for {} of memory, and the largest host has {}. A bare number is in {}",
+            Resource::Memory.rounded(asked),
+            Resource::Memory.rounded(most),
+            request.site.unit.unwrap_or_default()
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// A job that bsub does not vouch for must not run, since its client will submit it again.
+async fn withdraw(session: &Session, job: &Job, refusal: anyhow::Error) -> anyhow::Error {
+    let brief =
+        Session { patience: Duration::from_secs(3), client: session.client.clone(), jobs: session.jobs.clone() };
+    match brief.persist(async || session.jobs.delete(job.name(), &DeleteParams::background()).await).await {
+        Ok(_) => refusal,
+        Err(_) => Outage(format!("{}. The job may yet run, as BatchJob {}", error_text(&refusal), job.name())).into(),
+    }
+}
+
+/// Waits for the job's end, and returns its exit code. An interrupt kills it.
+async fn attend(session: &Session, job: Job, shows_output: bool) -> anyhow::Result<u8> {
+    let watch = async {
+        eprintln!("<<Waiting for dispatch ...>>");
+        let is_over = |status: &BatchJobStatus| status.phase.is_some_and(Phase::is_final);
+        let job = session.follow(job.clone(), |status| status.start_time.is_some() || is_over(status)).await?;
+        if let Some(pod) = job.status::<BatchJobStatus>()?.pods.first().filter(|pod| shows_output && pod.started) {
+            eprintln!("<<Starting on {}>>", pod.host.as_ref().map_or("", |host| host.as_str()));
+            print_log(session, &pod.name, true).await?;
+        }
+        let status: BatchJobStatus = session.follow(job, is_over).await?.status()?;
+        eprintln!("<<Job is finished>>");
+        let code = status.exit_code.and_then(|code| u8::try_from(code).ok()).unwrap_or(0);
+        Ok(code.max((status.phase == Some(Phase::Exited)).into()))
+    };
+    tokio::select! {
+        code = watch => code,
+        () = shutdown_signal()? => {
+            let kill = Verb::Act(crate::api::batch_job::ActionKind::Kill);
+            control(&session.jobs, job.clone(), kill, &JobTarget::new(job.name())).await.context("cannot kill the job").map(|_| 130)
+        }
+    }
+}
