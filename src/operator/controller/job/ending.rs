@@ -61,7 +61,9 @@ impl Controller {
 
     /// Whether starting it again would repeat a task that its user wants run once.
     pub(super) fn would_run_twice(&self, job: &Job, run: &Run) -> bool {
-        run.slots.iter().any(|slot| slot.ran && !slot.start_failed) && !self.is_rerunnable(job)
+        let only_first = job.stated(|spec| spec.run.first_task_only) == Some(true);
+        let mut working = run.slots.iter().take(if only_first { 1 } else { usize::MAX });
+        working.any(|slot| slot.ran && !slot.start_failed) && !self.is_rerunnable(job)
     }
 
     pub(super) fn try_elsewhere(&mut self, job: &mut Job, run: &mut Run, host: HostName, ending: Ending) {

@@ -15,6 +15,9 @@ use crate::{
     },
 };
 
+/// How long the runner may take to find that a directory or a file is not there.
+const RUNNER_PREPARES_FOR: Duration = Duration::from_secs(10);
+
 impl Controller {
     pub(super) fn follow_pods(&mut self, job: &mut Job, run: &mut Run) {
         self.observe_pods(job, run);
@@ -32,7 +35,7 @@ impl Controller {
             }
         }
         let leads = run.slots.iter().take(if job.has_one_lead() { 1 } else { usize::MAX });
-        if !run.false_starts.is_empty() && leads.clone().all(|slot| slot.ran) {
+        if !run.false_starts.is_empty() && leads.clone().all(|slot| self.has_begun(job, run, slot)) {
             let mut false_starts = std::mem::take(&mut run.false_starts);
             // Users choose their pre-execution commands, and must not close hosts with them.
             false_starts.retain(|(_, ending)| !matches!(ending.report, Some(Report::PreExecFailed(_))));
@@ -51,13 +54,27 @@ impl Controller {
         self.pass_on_suspension(job, run);
     }
 
+    /// Whether it is past failing to start. A command's container runs before that is known.
+    fn has_begun(&mut self, job: &Job, run: &Run, slot: &Slot) -> bool {
+        if !slot.ran || !job.is_command() || slot.ending.is_some() {
+            return slot.ran && !slot.start_failed;
+        }
+        let started = run.started.filter(|_| job.stated(|spec| spec.run.pre_exec.as_ref()).is_none());
+        let Some(sure) = started.map(|started| started + RUNNER_PREPARES_FOR) else { return false };
+        if self.now < sure {
+            self.timers.set(Subject::Run(run.id), sure);
+        }
+        sure <= self.now
+    }
+
     fn observe_pods(&mut self, job: &mut Job, run: &mut Run) {
         for slot in &mut run.slots {
             let Some(pod) = slot.pod().and_then(|uid| self.pods.get(&uid)) else { continue };
-            let (ran_before, started) = (slot.ran, pod.started);
+            let proves_host = |slot: &Slot| slot.ran && (!job.is_command() || slot.usage().is_some());
+            let (proved_before, started) = (proves_host(slot), pod.started);
             slot.observe(pod);
             run.started = run.started.or(started);
-            if let Some(host) = slot.host.as_ref().filter(|_| slot.ran && !ran_before) {
+            if let Some(host) = slot.host.as_ref().filter(|_| proves_host(slot) && !proved_before) {
                 self.vouch_for(host);
             }
         }

@@ -6,6 +6,7 @@ use crate::{
     api::{job_layout::Layout, pod::Ending},
     model::{
         elements::{Element, ElementSet},
+        launch::{Report, Usage},
         names::HostName,
         reason::Reason,
         task::{Demand, Part, RequestId, RunId, TaskId, Uid},
@@ -235,6 +236,11 @@ impl Slot {
 
     pub fn needs_host(&self) -> bool {
         self.host.is_none() && self.ending.is_none()
+    }
+
+    /// What its command used, once that has run.
+    pub fn usage(&self) -> Option<Usage> {
+        if let Some(Report::Ran(usage)) = self.ending.as_ref()?.report { Some(usage) } else { None }
     }
 
     /// Takes in what its pod shows.

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    Job, Tries,
-    run::{Run, Slot},
-};
+use super::{Job, Tries, run::Run};
 use crate::{
     api::{
         job_status::{
@@ -16,7 +13,6 @@ use crate::{
     },
     model::{
         elements::{Element, ElementSet},
-        launch::Report,
         policy::Policy,
         reason::{Phase, Reason},
         results::Outcome,
@@ -67,10 +63,6 @@ impl Job {
         // A pod that the operator stopped says that it reached its deadline, whatever the cause was.
         let was_killed = self.results.of(run.id.element).is_some_and(|outcome| outcome.reason != Reason::RunLimit);
         let true_reason = |reason| if reason == Reason::RunLimit && was_killed { Reason::Killed } else { reason };
-        let usage = |slot: &Slot| match slot.ending.as_ref()?.report {
-            Some(Report::Ran(usage)) => Some(usage),
-            _ => None,
-        };
         let records = run.slots.iter().filter(|slot| slot.has_pod()).map(|slot| PodRecord {
             name: self.layout.pod_name(run.id.element, slot.part),
             task: slot.part,
@@ -78,8 +70,8 @@ impl Job {
             started: slot.ran,
             reason: slot.ending.as_ref().map(|ending| true_reason(ending.reason)),
             exit_code: slot.ending.as_ref().and_then(|ending| ending.exit_code),
-            cpu_millis: usage(slot).map(|usage| usage.cpu_millis),
-            peak_memory: usage(slot).map(|usage| usage.peak_memory),
+            cpu_millis: slot.usage().map(|usage| usage.cpu_millis),
+            peak_memory: slot.usage().map(|usage| usage.peak_memory),
         });
         records.collect()
     }
