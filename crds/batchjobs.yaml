@@ -106,7 +106,7 @@ spec:
                 type: string
               command:
                 description: A shell command, in place of a template. It needs spec.user.
-                maxLength: 262144
+                maxLength: 65536
                 minLength: 1
                 type: string
               deadline:

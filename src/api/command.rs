@@ -14,7 +14,8 @@ pub const SECRET_PREFIX: &str = "sluice-job-";
 #[serde(rename_all = "camelCase")]
 pub struct CommandSpec {
     /// A shell command, in place of a template. It needs spec.user.
-    #[schemars(length(min = 1, max = 262_144))]
+    // It reaches the runner in a variable, and Linux allows one 128 KiB.
+    #[schemars(length(min = 1, max = 65_536))]
     pub command: Option<String>,
     /// The profile that the command runs in: a PodTemplate in Sluice's namespace. Default: the queue's, or else default.
     #[schemars(with = "Option<String>", length(min = 1, max = 253))]

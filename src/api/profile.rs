@@ -26,6 +26,7 @@ pub const JOB_CONTAINER: &str = "job";
 pub const RUNNER: &str = "sluice-runner";
 /// Time for the runner's whole series of signals, and for a post-execution command.
 const GRACE_SECONDS: i64 = 60;
+const DEVICES: [&str; 3] = ["/dev/null", "/dev/stdout", "/dev/stderr"];
 
 pub struct Profile<'a> {
     pub name: &'a ApplicationName,
@@ -100,7 +101,8 @@ impl Profile<'_> {
         let directory = job.working_directory.clone().filter(|_| !self.lacks_directory(job));
         let redirect = |OutputFile { path, overwrite }: &OutputFile| {
             let whole = Path::new(directory.as_deref().unwrap_or(RUNNER_DIRECTORY)).join(path);
-            if !whole.starts_with("/dev") && self.mount_of(&whole).is_none_or(|mount| mount.read_only == Some(true)) {
+            let is_device = DEVICES.iter().any(|device| whole == Path::new(device));
+            if !is_device && self.mount_of(&whole).is_none_or(|mount| mount.read_only == Some(true)) {
                 return Err(Unfit::Lost { path: path.clone(), profile: self.name.clone() });
             }
             Ok(Redirect { path: path.clone(), overwrite: *overwrite == Some(true) })
