@@ -163,7 +163,11 @@ async fn attend(session: &Session, job: Job, shows_output: bool) -> anyhow::Resu
             eprintln!("<<Starting on {}>>", pod.host.as_ref().map_or("", |host| host.as_str()));
             print_log(session, &pod.name, true).await?;
         }
-        let status: BatchJobStatus = session.follow(job, is_over).await?.status()?;
+        // A job that is stopped has its exit code, and its files, only once its pod has ended.
+        let is_stopping =
+            |status: &BatchJobStatus| status.pods.first().is_some_and(|pod| pod.started && pod.reason.is_none());
+        let status: BatchJobStatus =
+            session.follow(job, |status| is_over(status) && !is_stopping(status)).await?.status()?;
         eprintln!("<<Job is finished>>");
         let code = status.exit_code.and_then(|code| u8::try_from(code).ok()).unwrap_or(0);
         Ok(code.max((status.phase == Some(Phase::Exited)).into()))
