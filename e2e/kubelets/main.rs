@@ -5,7 +5,9 @@ pub mod harness;
 
 mod release;
 mod site;
+mod submitter;
 
+mod commands;
 mod endings;
 mod examples;
 mod gangs;

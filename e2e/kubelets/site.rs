@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    path::PathBuf,
     sync::{Mutex, MutexGuard, PoisonError},
     thread,
 };
@@ -144,11 +145,17 @@ impl Site {
     }
 
     pub fn cli_as(&self, user: &str) -> Cli {
+        Cli::new(self.kubeconfig_of(user))
+    }
+
+    /// It acts as `user`, in the test's namespace.
+    pub fn kubeconfig_of(&self, user: &str) -> PathBuf {
         let mut config = self.kubectl.run(&["config", "view", "--raw", "--minify", "--output=json"]).json();
         config["users"][0]["user"]["as"] = user.into();
+        config["contexts"][0]["context"]["namespace"] = self.namespace.as_str().into();
         let path = release::kubeconfig().with_file_name(format!("kubeconfig-{user}"));
         fs::write(&path, config.to_string()).unwrap();
-        Cli::new(path)
+        path
     }
 
     fn print_evidence(&self) {
@@ -165,11 +172,13 @@ impl Drop for Site {
             self.print_evidence();
         }
         // Each step may find nothing to remove. What must be gone, the next test waits for.
-        let steps: [&[&str]; 6] = [
+        let steps: [&[&str]; 8] = [
             &["delete", "batchjobs,pods", "--all", "--wait=false"],
             &["delete", "namespace", &self.namespace, "--wait=false"],
             &["delete", "hostgroups,policies.sluice.dev", "--all"],
             &["delete", "queues", "--field-selector=metadata.name!=normal"],
+            &["delete", "clusterrolebindings", "alice", "bob"],
+            &["delete", "podtemplate/shared", "--namespace", release::NAMESPACE],
             &["taint", "nodes", "--all", &format!("{MAINTENANCE}-")],
             &["uncordon", NODES[0], NODES[1]],
         ];
