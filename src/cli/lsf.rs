@@ -93,11 +93,12 @@ impl Command {
         if let Some(Exit(code)) = error.downcast_ref() {
             return (*code).into();
         }
-        // Whether a job was submitted during an outage is for the error to say.
-        let is_outage = error.is::<Outage>();
-        let ending = if self.name() == "bsub" && !is_outage { ". Job not submitted." } else { "" };
+        let is_in_doubt = error.is::<bsub::InDoubt>();
+        let ending = if self.name() == "bsub" && !is_in_doubt { ". Job not submitted." } else { "" };
         eprintln!("{}{ending}", error_text(&error));
-        if is_outage { UNAVAILABLE } else { FAILED }.into()
+        // A poll that is refused, as with an expired token, says no more about the jobs than one that is not answered.
+        let is_refused_poll = self.name() == "bjobs" && error.is::<kube::Error>();
+        if is_in_doubt || is_refused_poll || error.is::<Outage>() { UNAVAILABLE } else { FAILED }.into()
     }
 
     async fn run(&self, words: &[OsString]) -> anyhow::Result<()> {

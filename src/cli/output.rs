@@ -102,7 +102,8 @@ pub fn error_text(error: &anyhow::Error) -> String {
     let mut parts: Vec<String> = Vec::new();
     for cause in error.chain() {
         if let Some(kube::Error::Api(status)) = cause.downcast_ref() {
-            parts.push(status.message.trim().into());
+            // An admission policy's own sentence comes last.
+            parts.extend(status.message.trim().rsplit("denied request: ").next().map(String::from));
             break;
         }
         let text = cause.to_string();

@@ -25,10 +25,8 @@ pub fn by_ids(expression: &str, named: impl Fn(&str) -> Vec<JobId>) -> Result<St
         if ids.is_empty() {
             return Err(format!("{name}: No matching job found"));
         }
-        written += &format!(
-            "({})",
-            Vec::from_iter(ids.iter().map(|id| format!("{function}({id}{selection}{more})"))).join(" && ")
-        );
+        let all = Vec::from_iter(ids.iter().map(|id| format!("{function}({id}{selection}{more})"))).join(" && ");
+        written += &if ids.len() > 1 { format!("({all})") } else { all };
     }
     Ok(written + rest)
 }
@@ -67,9 +65,9 @@ mod tests {
             _ => Vec::new(),
         };
         let cases = [
-            ("7", "(done(7))"),
-            ("done('Prep (1)') && !exit(7[1,2], > 2)", "(done(3)) && !(exit(7[1,2], > 2))"),
-            ("(ended( map_* )||\"12[*]\")", "((ended(4 ) && ended(5 ))||(done(3[*])))"),
+            ("7", "done(7)"),
+            ("done('Prep (1)') && !exit(7[1,2], > 2)", "done(3) && !exit(7[1,2], > 2)"),
+            ("(ended( map_* )||\"12[*]\")", "((ended(4 ) && ended(5 ))||done(3[*]))"),
         ];
         for (expression, expected) in cases {
             assert_eq!(by_ids(expression, named).as_deref(), Ok(expected));

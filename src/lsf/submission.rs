@@ -87,11 +87,11 @@ pub const REMOVABLE: [(&str, &str); 8] = [
 ];
 
 /// All but the dependency and the [`Requirement`](super::requirement::Requirement), which need to know the cluster.
-pub fn fields(arguments: &Arguments, now: &Zoned) -> Result<Map<String, Value>, BadOption> {
+pub fn fields(arguments: &Arguments) -> Result<Map<String, Value>, BadOption> {
     let text = |name| json!(arguments.get(name).filter(|text| !text.is_empty()));
     let flag = |name| json!(arguments.has(name).then_some(true));
     let span = |name| arguments.read(name, minutes).map(|duration| json!(duration.map(Span)));
-    let time = |name| arguments.read(name, |text| moment(text, now)).map(|time| json!(time));
+    let time = |name| arguments.read(name, |text| moment(text, &Zoned::now())).map(|time| json!(time));
     let file = |[append, overwrite]: [&str; 2]| {
         json!(
             arguments

@@ -11,7 +11,7 @@ use super::{
     story::{self, megabytes},
 };
 use crate::{
-    cli::output::print,
+    cli::output::{print, printable},
     lsf::{
         options::{Arguments, Opt, no_effect, supported},
         wording::{self, Stat},
@@ -121,7 +121,7 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
         let header = lines.next().filter(|_| !arguments.has("-noheader"));
         let explained =
             lines.zip(&rows).flat_map(|(line, row)| [line].into_iter().chain(pending::reasons(row, &live, level)));
-        print(&Vec::from_iter(header.into_iter().chain(explained)).join("\n"))?;
+        print(&Vec::from_iter(header.into_iter().chain(explained).map(|line| printable(&line))).join("\n"))?;
     } else {
         let unknown = |id: &String| json!({"JOBID": id, "ERROR": format!("Job <{id}> is not found")});
         table.print(&arguments, &rows, listing.missing.iter().map(unknown).collect())?;

@@ -43,12 +43,21 @@ pub const BSUB: Command = Command {
     run: |session, arguments| Box::pin(run(session, arguments)),
 };
 
+/// A failure after which the job may exist.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct InDoubt(String);
+
 async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
     let request = Request::new(&session, arguments).await?;
-    let created = create(&session, &request).await?;
-    let job = match confirm(&session, &request, created.clone()).await {
+    let submitted = match create(&session, &request).await {
+        Ok(job) => confirm(&session, &request, job).await,
+        Err(refusal) if !refusal.is::<Outage>() => return Err(refusal),
+        Err(unanswered) => Err(unanswered),
+    };
+    let job = match submitted {
         Ok(job) => job,
-        Err(refusal) => return Err(withdraw(&session, &created, refusal).await),
+        Err(refusal) => return Err(withdraw(&session, &request.name, refusal).await),
     };
     let status: BatchJobStatus = job.status()?;
     let (id, queue) = (status.id.unwrap_or_default(), status.queue.as_ref().map_or("", |queue| queue.as_str()));
@@ -85,26 +94,26 @@ async fn create(session: &Session, request: &Request) -> anyhow::Result<Job> {
 
 /// Gives the job its Secret, and waits for the operator to accept it.
 async fn confirm(session: &Session, request: &Request, job: Job) -> anyhow::Result<Job> {
-    let secret = secret(request, &job)?;
-    let secrets: Api<Secret> = Api::default_namespaced(session.client.clone());
-    let store = session.persist(async || match secrets.create(&Default::default(), &secret).await {
+    let (secrets, secret) = (Api::default_namespaced(session.client.clone()), secret(request, &job)?);
+    let store = async || match secrets.create(&Default::default(), &secret).await {
         // An earlier try has made it. Were it someone else's, the runner would refuse it.
         Err(kube::Error::Api(status)) if status.code == 409 => Ok(()),
         created => created.map(drop),
-    });
-    let numbered = async {
-        let numbered = timeout(session.patience, session.follow(job, |status| status.id.is_some())).await;
-        numbered.map_err(|_| Outage("no operator gave the job an id".into()))?
     };
-    let ((), job) = tokio::try_join!(store, numbered)?;
+    session.persist(store).await?;
+    let numbered = timeout(session.patience, session.follow(job, |status| status.id.is_some())).await;
+    let job = numbered.map_err(|_| Outage("no operator gave the job an id".into()))??;
     let status: BatchJobStatus = job.status()?;
     match (status.reason, printable(status.message.as_deref().unwrap_or_default())) {
         (Some(Reason::Rejected | Reason::PoliciesMissing), message) => bail!("Request refused: {message}"),
-        (Some(Reason::QueueNotFound), message) => bail!("No such queue: {message}"),
-        // A job that is held, or that waits for another, has not been held against the hosts yet.
-        (Some(Reason::NoHostFits | Reason::SuspendedByUser | Reason::Dependency | Reason::StartTime), _) => {
-            check_size(session, request).await.map(|()| job)
-        }
+        // The reason would not tell, since a hold hides any other.
+        _ if status.queue.is_none() => match request.arguments.get("-q") {
+            Some(queue) => bail!("{queue}: No such queue"),
+            None => bail!("No such queue: there is no default queue"),
+        },
+        // With any other reason a host can take it, or the cluster is too busy to list its nodes for each job.
+        (Some(Reason::NoHostFits | Reason::SuspendedByUser | Reason::Dependency | Reason::StartTime), _)
+        | (Some(Reason::QueueInactive | Reason::Window), _) => check_size(session, request).await.map(|()| job),
         _ => Ok(job),
     }
 }
@@ -144,12 +153,15 @@ async fn check_size(session: &Session, request: &Request) -> anyhow::Result<()> 
 }
 
 /// A job that bsub does not vouch for must not run, since its client will submit it again.
-async fn withdraw(session: &Session, job: &Job, refusal: anyhow::Error) -> anyhow::Error {
-    let brief =
-        Session { patience: Duration::from_secs(3), client: session.client.clone(), jobs: session.jobs.clone() };
-    match brief.persist(async || session.jobs.delete(job.name(), &DeleteParams::background()).await).await {
-        Ok(_) => refusal,
-        Err(_) => Outage(format!("{}. The job may yet run, as BatchJob {}", error_text(&refusal), job.name())).into(),
+async fn withdraw(session: &Session, name: &str, refusal: anyhow::Error) -> anyhow::Error {
+    let brief = Session { patience: session.patience.min(Duration::from_secs(3)), ..session.clone() };
+    let delete = async || match session.jobs.delete(name, &DeleteParams::background()).await {
+        Err(kube::Error::Api(status)) if status.code == 404 => Ok(()),
+        deleted => deleted.map(drop),
+    };
+    match brief.persist(delete).await {
+        Ok(()) => refusal,
+        Err(_) => InDoubt(format!("{}. The job may yet run, as BatchJob {name}", error_text(&refusal))).into(),
     }
 }
 

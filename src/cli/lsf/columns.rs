@@ -71,7 +71,7 @@ impl<T> Listing<'_, T> {
             Value::from(Map::from_iter(values))
         };
         let records = Vec::from_iter(rows.iter().map(record).chain(errors));
-        let counted = self.command.trim_start_matches(['b', 'l']).to_uppercase();
+        let counted = if self.command.starts_with("ls") { "HOSTS".into() } else { self.command[1..].to_uppercase() };
         print(&format!("{:#}", json!({"COMMAND": self.command, counted: records.len(), "RECORDS": records})))
     }
 

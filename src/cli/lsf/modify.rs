@@ -1,7 +1,6 @@
 //! `bmod`, `bswitch`, `btop` and `bbot`
 
 use anyhow::{Context, ensure};
-use jiff::Zoned;
 use kube::api::{Patch, PatchParams};
 use serde_json::{Value, json};
 
@@ -23,7 +22,7 @@ use crate::{
 
 pub const BMOD: Command = Command {
     usage: "bmod ID",
-    about: "Changes a pending job, or what is pending of an array. Its number of hosts cannot change",
+    about: "Changes a pending job, or what is pending of an array. Its number of hosts and an array's indices and limit cannot change",
     options: &[
         CHANGEABLE,
         &[
@@ -63,7 +62,8 @@ pub const BBOT: Command = Command {
 
 async fn bmod(session: Session, arguments: Arguments) -> anyhow::Result<()> {
     let found = one(&session, &arguments.operands).await?;
-    let mut spec = submission::fields(&arguments, &Zoned::now())?;
+    ensure!(!arguments.all("-J").any(|name| name.starts_with('%')), "-J: an array's limit cannot be changed");
+    let mut spec = submission::fields(&arguments)?;
     spec.extend(
         REMOVABLE.iter().filter(|(option, _)| arguments.has(option)).map(|(_, field)| (field.to_string(), Value::Null)),
     );

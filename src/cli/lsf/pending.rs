@@ -7,9 +7,10 @@ use indexmap::IndexSet;
 use super::{rows::Row, session::Session};
 use crate::{
     api::query::CAUSES_PATH,
-    cli::output::{abridged, printable},
+    cli::output::abridged,
     lsf::wording::{self, Stat},
     model::{
+        reason::Reason,
         report::{Explanation, HostCause, Overrun},
         task::Uid,
     },
@@ -57,6 +58,10 @@ pub fn reasons(row: &Row, live: &Live, level: Level) -> Vec<String> {
     let mut lines = Vec::from_iter([key].into_iter().chain(detail.limits.into_iter().map(limit)));
     let count = |causes: &[HostCause]| causes.iter().map(|cause| cause.hosts.len()).sum::<usize>();
     let all = count(&detail.causes);
+    // What holds a job back everywhere is shown alone.
+    if matches!(row.reason, Some(Reason::QueueInactive | Reason::QueueLimit | Reason::AMLimit | Reason::Licence)) {
+        return lines;
+    }
     if level == Level::Flat {
         lines.extend(detail.causes.iter().map(|cause| format!(" {}", cause_line(cause, level))));
     } else if all > 0 {
@@ -68,7 +73,7 @@ pub fn reasons(row: &Row, live: &Live, level: Level) -> Vec<String> {
             lines.extend(causes.iter().map(|cause| format!("   {}", cause_line(cause, level))));
         }
     }
-    lines.iter().map(|line| printable(line)).collect()
+    lines
 }
 
 fn cause_line(cause: &HostCause, level: Level) -> String {

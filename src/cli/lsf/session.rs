@@ -10,7 +10,7 @@ use kube::{
     api::{ListParams, WatchEvent, WatchParams},
 };
 use serde::de::DeserializeOwned;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::{
     api::{
@@ -36,6 +36,7 @@ pub type Job = Object<BatchJob>;
 #[error("Sluice is not responding: {0}")]
 pub struct Outage(pub String);
 
+#[derive(Clone)]
 pub struct Session {
     pub client: Client,
     pub jobs: Api<Job>,
@@ -57,7 +58,7 @@ impl Session {
     ) -> anyhow::Result<T> {
         let (deadline, mut pause) = (Instant::now() + self.patience, Duration::from_millis(50));
         loop {
-            let cause = match timeout(self.patience, call()).await.map(|result| result.map_err(Into::into)) {
+            let cause = match timeout_at(deadline, call()).await.map(|result| result.map_err(Into::into)) {
                 Ok(Err(error)) if error.chain().filter_map(|cause| cause.downcast_ref()).any(may_pass) => {
                     error_text(&error)
                 }

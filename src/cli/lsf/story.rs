@@ -15,6 +15,7 @@ use crate::{
     lsf::wording::{Stat, termination},
     model::{
         launch::expand,
+        reason::Reason,
         resources::{Amount, Resource},
     },
 };
@@ -47,21 +48,23 @@ fn long_form(row: &Row, live: &Live) -> String {
         item("Requested Resources", job.requirement.as_ref()),
         item("Dependency Condition", spec.depends_on.as_ref()),
     ];
-    let event = |time: Option<&Time>, what: String| format!("{}: {what}", formatted(time, "%a %b %e %H:%M:%S"));
+    let event = |time: Option<&Time>, what: String| formatted(time, "%a %b %e %H:%M:%S: ") + &what;
     let mut lines = vec![String::new(), joined(head), event(job.created.as_ref(), joined(submitted) + ";")];
     if !row.stat.waits() && job.status.start_time.is_some() {
         lines.push(event(start(row), format!("Started on <{}>;", exec_hosts(row))));
     }
     if row.stat.is_final() {
-        lines.extend(ending(row).into_iter().map(|what| event(end(row).or(job.created.as_ref()), what)));
+        lines.extend(ending(row).into_iter().map(|what| event(end(row), what)));
     }
 
     let minutes = |span: crate::api::scalars::Span| format!(" {:.1} min", span.0.as_secs_f64() / 60.0);
+    let not_suspended = job.status.message.as_ref().filter(|_| row.reason == Some(Reason::CannotSuspend));
     let sections = [
         (
             if row.stat.waits() { " PENDING REASONS:" } else { " SUSPENDING REASONS:" },
             pending::reasons(row, live, Level::Long),
         ),
+        (" NOT SUSPENDED:", Vec::from_iter(not_suspended.map(|message| format!(" {message};")))),
         (" RUNLIMIT", Vec::from_iter(spec.run_limit.map(minutes))),
         (" MEMLIMIT", Vec::from_iter(spec.run.memory_limit.map(|limit| format!(" {} M", megabytes(limit.0.units()))))),
         (

@@ -8,7 +8,6 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
-use jiff::Zoned;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
@@ -48,7 +47,7 @@ impl Request {
         let (script, words) = (find_script(&on_command_line.operands)?, on_command_line.operands.clone());
         let arguments =
             on_command_line.over(script.as_ref().map(|script| script.directives.clone()).unwrap_or_default());
-        let mut spec = submission::fields(&arguments, &Zoned::now())?;
+        let mut spec = submission::fields(&arguments)?;
         ensure!(!arguments.has("-I") || !spec.contains_key("array"), "-I: an array cannot be interactive");
         let (user, (requirement, site)) = tokio::try_join!(session.user(), resolve_requirement(session, &arguments))?;
         let depends_on = resolve_dependency(session, &arguments).await?;
