@@ -98,9 +98,7 @@ impl Session {
         let asked: indexmap::IndexMap<_, _> =
             asked.iter().map(|text| Ok((*text, id_of(text)?))).collect::<anyhow::Result<_>>()?;
         let jobs = match asked.len() {
-            ..=MOST_SINGLY => {
-                try_join_all(asked.values().map(async |id| self.jobs_with(&format!("status.id={id}")).await)).await?
-            }
+            ..=MOST_SINGLY => try_join_all(asked.values().map(|id| self.jobs_with_id(*id))).await?,
             _ => vec![self.jobs_with("").await?],
         };
         let known = jobs.into_iter().flatten().filter_map(Found::whole);
@@ -115,6 +113,20 @@ impl Session {
             }
         }
         Ok(listing)
+    }
+
+    /// An up-to-date list can wait 100 ms for the API server's cache to catch up. Any list will do to learn a name.
+    async fn jobs_with_id(&self, id: JobId) -> anyhow::Result<Vec<Job>> {
+        let field = format!("status.id={id}");
+        let by_name = async || {
+            let cached = self.jobs.list(&ListParams::default().fields(&field).match_any()).await?.items.pop();
+            let Some(cached) = cached else { return Ok::<_, kube::Error>(None) };
+            Ok(self.jobs.get_opt(cached.name()).await?.filter(|job| job.uid() == cached.uid()))
+        };
+        match self.persist(by_name).await? {
+            Some(job) => Ok(vec![job]),
+            None => self.jobs_with(&field).await,
+        }
     }
 
     async fn jobs_with(&self, fields: &str) -> anyhow::Result<Vec<Job>> {
