@@ -22,6 +22,7 @@ mod foreign_pods;
 mod gangs;
 mod leadership;
 mod lifecycle;
+mod lsf;
 mod manifests;
 mod masters;
 mod metrics;
