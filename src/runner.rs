@@ -63,7 +63,9 @@ async fn launch(shell: &[String]) -> anyhow::Result<(u8, Report)> {
         }
     }
     let mut job = command(&launch.command);
-    surroundings.redirect(&launch, &mut job)?;
+    if let Err(error) = surroundings.redirect(&launch, &mut job) {
+        return Ok((CANNOT_START, Report::CannotOpen(format!("{error:#}"))));
+    }
     let exit = supervisor.run(job).await?;
     if let Some(text) = &launch.post_exec {
         let mut post_exec = command(text);

@@ -31,6 +31,8 @@ fn bsub_works_straight_after_install_in_a_restricted_namespace() {
     assert_eq!(alice.run(&["bsub", "-K", "-o", "/dev/null", "exit 3"]).code, Some(3));
     let attended = alice.run(&["bsub", "-I", "touch file && id -u && pwd; exit 4"]);
     assert!(attended.code == Some(4) && attended.stdout.ends_with("\n65534\n/.sluice/scratch\n"), "{attended:?}");
+    assert_eq!(alice.run(&["bsub", "-K", "kill -40 $$"]).code, Some(128 + 40), "a real-time signal ends a job too");
+    assert_mentions(alice.run(&["bkill", ""]).refusal(), &["Illegal job ID"]);
 }
 
 #[test]
@@ -56,6 +58,10 @@ echo '$$ $(LSB_JOBID)' "$TOKEN" >&2
     let reply = bob.run(&["bsub", "-app", "shared", "-o", "appended", "-E", pre, "-Ep", post, command]);
     let failing = bob.job_of(&reply.output());
     let replacing = bob.submit("-oo replaced -eo replaced.err", "echo out; echo error >&2");
+
+    let foldered = alice.submit("-cwd run.%J -o logs/", "echo filed");
+    site.until_done(&foldered.name);
+    assert_eq!(alice.run(&["bpeek", &foldered.id]).output(), "<< output from stdout >>\nfiled\n");
 
     site.until_done(&array.name);
     for index in [2, 4] {
@@ -163,6 +169,10 @@ fn a_job_that_cannot_begin_tries_each_host_once_and_says_why() {
     site.until_job(&unready.name, "Exited", "Error");
     assert_mentions(alice.long_form(&unready), &["pre-execution command exited with code 5"]);
     assert_eq!(sorted_words(&alice.read("tried")), NODES);
+
+    let fails_once = "test -e warm || { touch warm; sleep 3; exit 5; }";
+    let second_try = alice.run(&["bsub", "-app", "shared", "-I", "-E", fails_once, "echo at last"]).output();
+    assert!(second_try.ends_with("\nat last\n"), "{second_try}");
 }
 
 #[test]

@@ -31,21 +31,22 @@ pub struct Requirement {
 struct Parts<'a> {
     selection: Selection,
     usage: Vec<(&'a str, &'a str)>,
-    per_host: Option<u32>,
+    span: Option<Span>,
     cores_per_slot: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Span {
+    OneHost,
+    PerHost(u32),
 }
 
 impl Requirement {
     pub fn new(arguments: &Arguments, site: &Site) -> Result<Self, BadOption> {
         let in_r = |problem| BadOption::new("-R", problem);
-        let mut parts =
-            Parts { selection: Selection::every_host(), usage: Vec::new(), per_host: None, cores_per_slot: 1 };
+        let mut parts = Parts { selection: Selection::every_host(), usage: Vec::new(), span: None, cores_per_slot: 1 };
         arguments.all("-R").try_for_each(|text| parts.read(text)).map_err(in_r)?;
-        // Of a range, the job gets the least.
-        let slots = arguments.read("-n", |text| count(text.split(',').next().unwrap_or_default()))?.unwrap_or(1);
-        let hosts =
-            arguments.read("-nnodes", count)?.or(parts.per_host.map(|per_host| slots.div_ceil(per_host))).unwrap_or(1);
-        let slots = Amount::from(slots.div_ceil(hosts));
+        let (hosts, slots) = spread(arguments, parts.span)?;
 
         let (unit, gpu) = (site.unit.unwrap_or_default(), site.gpu_resource.as_deref().unwrap_or("nvidia.com/gpu"));
         let Parts { selection, usage, cores_per_slot, .. } = parts;
@@ -155,12 +156,30 @@ impl<'a> Parts<'a> {
     }
 
     fn span(&mut self, text: &str) -> Result<(), String> {
-        self.per_host = match text.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
-            Some(("hosts", "1" | "-1")) => None,
-            Some(("ptile", slots)) => Some(count(slots)?),
+        self.span = match text.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
+            Some(("hosts", "-1")) => None,
+            Some(("hosts", "1")) => Some(Span::OneHost),
+            Some(("ptile", slots)) => Some(Span::PerHost(count(slots)?)),
             _ => return Err(format!("span[{text}] is not supported; use hosts=1 or ptile=N")),
         };
         Ok(())
+    }
+}
+
+/// The hosts, and the slots on each. A gang's pods are alike, so an uneven share is rounded up.
+fn spread(arguments: &Arguments, span: Option<Span>) -> Result<(u32, Amount), BadOption> {
+    // Of a range, the job gets the least.
+    let slots = arguments.read("-n", |text| count(text.split(',').next().unwrap_or_default()))?;
+    let stated = arguments.read("-nnodes", count)?;
+    let (hosts, slots) = match (span, slots) {
+        (Some(Span::PerHost(each)), Some(slots)) => (slots.div_ceil(each), slots),
+        (Some(Span::PerHost(each)), None) => stated.map_or((1, 1), |hosts| (hosts, hosts.saturating_mul(each))),
+        (Some(Span::OneHost), _) => (1, slots.unwrap_or(1)),
+        (None, _) => (stated.unwrap_or(1), slots.unwrap_or(1)),
+    };
+    match stated.filter(|stated| *stated != hosts) {
+        Some(stated) => Err(BadOption::new("-nnodes", format!("it asks for {stated} hosts, and span for {hosts}"))),
+        None => Ok((hosts, slots.div_ceil(hosts).into())),
     }
 }
 
@@ -221,6 +240,12 @@ mod tests {
                 "-n 8 -R 'span[ptile=4] rusage[matlab=2:duration=5]' -gpu num=1/task:j_exclusive=yes",
                 json!({"resources": {"cpu": "4", "nvidia.com/gpu": "4"}, "licences": {"matlab": 2}, "tasks": 2, "tasksPerHost": 1, "firstTaskOnly": true}),
             ),
+            (
+                "-nnodes 2 -R span[ptile=4]",
+                json!({"resources": {"cpu": "4"}, "tasks": 2, "tasksPerHost": 1, "firstTaskOnly": true}),
+            ),
+            ("-nnodes 2 -R span[hosts=1]", json!({"problem": "-nnodes: it asks for 2 hosts, and span for 1"})),
+            ("-nnodes 2 -n 12 -R span[ptile=4]", json!({"problem": "-nnodes: it asks for 2 hosts, and span for 3"})),
             ("-n 2,4 -R affinity[core(3)]", json!({"resources": {"cpu": "6"}})),
             ("-R cu[maxcus=1]", json!({"problem": "-R: Bad resource requirement syntax: cu[] is not supported"})),
             ("-R rusage[mem]", json!({"problem": "-R: Error in rusage section: \"mem\" is not one NAME=AMOUNT"})),

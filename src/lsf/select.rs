@@ -6,6 +6,7 @@ use crate::api::profile::both;
 
 const DEEPEST: usize = 32;
 const MOST_TERMS: usize = 256;
+const MOST_CONDITIONS: usize = 2048;
 const COMPARISONS: [&str; 7] = ["==", "!=", ">=", "<=", "=", ">", "<"];
 const MEASURED: [&str; 15] =
     ["r15s", "r1m", "r15m", "ut", "pg", "io", "ls", "it", "swp", "swap", "maxmem", "maxswp", "maxtmp", "ncpus", "cpuf"];
@@ -41,7 +42,15 @@ impl Selection {
         if self.terms.len() * other.terms.len() > MOST_TERMS {
             return Err(format!("select has more than {MOST_TERMS} alternatives"));
         }
+        if self.conditions() * other.terms.len() + other.conditions() * self.terms.len() > MOST_CONDITIONS {
+            return Err(format!("select has more than {MOST_CONDITIONS} conditions, once it is multiplied out"));
+        }
         Ok(Self { terms: both(&self.terms, &other.terms), floors: [self.floors, other.floors].concat() })
+    }
+
+    fn conditions(&self) -> usize {
+        let lists = self.terms.iter().flat_map(|term| [&term.match_expressions, &term.match_fields]);
+        lists.flatten().map(Vec::len).sum::<usize>() + self.floors.len()
     }
 
     fn or(self, other: Self) -> Result<Self, String> {
@@ -192,7 +201,8 @@ mod tests {
             ("a || mem>1", "mem cannot be one of several alternatives"),
             ("a b", "Bad resource requirement syntax near \"b\""),
             (&"(".repeat(99), "select is nested more than 32 deep"),
-            (&["(a||b)"; 9].join("&&"), "select has more than 256 alternatives"),
+            (&["a"; 257].join("||"), "select has more than 256 alternatives"),
+            (&["a"; 2049].join("&&"), "select has more than 2048 conditions, once it is multiplied out"),
         ];
         for (text, expected) in cases {
             assert_eq!(shown(text), expected);

@@ -18,7 +18,10 @@ pub const CHANGEABLE: &[Opt] = &[
     supported("-app PROFILE", "The application profile"),
     supported("-P PROJECT", "The project"),
     supported("-sp PRIORITY", "The priority within the queue; default 50"),
-    supported("-n SLOTS", "CPUs, on one host unless `span[ptile]` or `-nnodes` says otherwise. Of a range, the least"),
+    supported(
+        "-n SLOTS",
+        "CPUs, on one host unless `span[ptile]` or `-nnodes` says otherwise. Of a range, the least. Each host gets as many, so an uneven share is rounded up",
+    ),
     supported("-nnodes HOSTS", "Hosts, which divide `-n` among them. Add `-x` to have them alone"),
     supported("-M AMOUNT", "The memory limit on each host, and the request if `rusage` has none"),
     supported(
@@ -44,7 +47,7 @@ pub const CHANGEABLE: &[Opt] = &[
     supported("-e FILE", "Appends standard error"),
     supported("-eo FILE", "Overwrites it"),
     supported("-E COMMAND", "Runs first. If it fails, the job is tried on another host"),
-    supported("-Ep COMMAND", "Runs afterwards"),
+    supported("-Ep COMMAND", "Runs afterwards, within the job's limits"),
 ];
 
 pub const OPTIONS: &[&[Opt]] = &[

@@ -62,8 +62,10 @@ impl Private {
 #[serde(rename_all = "camelCase")]
 pub enum Report {
     Ran(Usage),
-    /// A directory or a file is not as it should be on this host.
+    /// Something is not as it should be on this host, such as the working directory.
     CannotStart(String),
+    /// The job's own input or output file.
+    CannotOpen(String),
     PreExecFailed(i32),
 }
 

@@ -8,11 +8,11 @@ use nix::{
         resource::{UsageWho, getrusage},
         signal::{Signal, killpg},
         time::TimeValLike,
-        wait::{WaitPidFlag, WaitStatus, waitpid},
     },
     unistd::Pid,
 };
 use procfs::WithCurrentSystemInfo;
+use rustix::process::{WaitOptions, wait};
 use tokio::{
     signal::unix::{self, SignalKind, signal},
     time::{Instant, interval, sleep_until},
@@ -114,13 +114,11 @@ impl Supervisor {
 
 /// Collects every child that has ended, orphans too, and returns how the leader did.
 fn reap(leader: Pid) -> Option<Exit> {
-    let ended =
-        std::iter::from_fn(|| waitpid(None, Some(WaitPidFlag::WNOHANG)).ok().filter(|status| status.pid().is_some()));
-    ended.fold(None, |exit, status| match status {
-        WaitStatus::Exited(pid, code) if pid == leader => Some(Exit::Code(code as u8)),
-        WaitStatus::Signaled(pid, signal, _) if pid == leader => Some(Exit::Signal(signal as u8)),
-        _ => exit,
-    })
+    // nix's `waitpid` would lose a death by a real-time signal.
+    let ended = std::iter::from_fn(|| wait(WaitOptions::NOHANG).ok().flatten());
+    let (_, status) = ended.filter(|(pid, _)| pid.as_raw_pid() == leader.as_raw()).last()?;
+    let by_signal = status.terminating_signal().map(|number| Exit::Signal(number as u8));
+    by_signal.or(status.exit_status().map(|code| Exit::Code(code as u8)))
 }
 
 fn resident_memory(group: Pid) -> u64 {

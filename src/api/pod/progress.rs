@@ -183,7 +183,7 @@ impl PodStatus {
                 let detail = end.message.as_ref().map(|message| format!(": {message}")).unwrap_or_default();
                 let message = match report(end) {
                     Some(Report::Ran(_)) => format!("its command exited with code {}", end.exit_code),
-                    Some(Report::CannotStart(cause)) => cause,
+                    Some(Report::CannotStart(cause) | Report::CannotOpen(cause)) => cause,
                     Some(Report::PreExecFailed(code)) => format!("its pre-execution command exited with code {code}"),
                     None => format!("container {name} exited with code {}{detail}", end.exit_code),
                 };
@@ -228,7 +228,7 @@ impl ContainerStatus {
 
 fn failed_to_start(end: &ContainerStateTerminated) -> bool {
     matches!(end.reason.as_deref(), Some("StartError" | "ContainerCannotRun"))
-        || matches!(report(end), Some(Report::CannotStart(_) | Report::PreExecFailed(_)))
+        || matches!(report(end), Some(Report::CannotStart(_) | Report::CannotOpen(_) | Report::PreExecFailed(_)))
 }
 
 fn report(end: &ContainerStateTerminated) -> Option<Report> {

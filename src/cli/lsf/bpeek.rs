@@ -45,18 +45,21 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
         let pod = layout.pod_name(element, layout.parts().next().context("the job has no pod")?);
         return print_log(&session, &pod, arguments.has("-f")).await;
     };
-    let open = |path: &str| {
-        let path = Path::new(run.working_directory.as_deref().unwrap_or("/")).join(path);
+    let open = |path: &str, ending: &str| {
+        let mut path = Path::new(&story::expanded(row, run.working_directory.as_deref().unwrap_or("/"))).join(path);
+        if path.is_dir() {
+            path.push(format!("{}.{ending}", row.id()));
+        }
         File::open(&path).with_context(|| format!("cannot read {}", path.display()))
     };
-    let (mut file, mut goes_on) = (open(&output)?, arguments.has("-f"));
+    let (mut file, mut goes_on) = (open(&output, "out")?, arguments.has("-f"));
     let mut ended = pin!(session.follow(found.job.clone(), |status| status.phase.is_some_and(Phase::is_final)));
     while io::copy(&mut file, &mut io::stdout()).map(|_| goes_on)? {
         goes_on = timeout(Duration::from_millis(250), &mut ended).await.is_err();
     }
-    if let Some(error) = story::file(row, &run.error).filter(|error| *error != output) {
+    if let Some(error) = story::file(row, &run.error).filter(|error| *error != output || error.ends_with('/')) {
         print("\n<< output from stderr >>")?;
-        io::copy(&mut open(&error)?, &mut io::stdout())?;
+        io::copy(&mut open(&error, "err")?, &mut io::stdout())?;
     }
     Ok(())
 }

@@ -55,19 +55,10 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
         Err(refusal) if !refusal.is::<Outage>() => return Err(refusal),
         Err(unanswered) => Err(unanswered),
     };
-    let job = match submitted {
+    let job = match submitted.and_then(|job| announce(&request, &job).map(|()| job)) {
         Ok(job) => job,
         Err(refusal) => return Err(withdraw(&session, &request.name, refusal).await),
     };
-    let status: BatchJobStatus = job.status()?;
-    let (id, queue) = (status.id.unwrap_or_default(), status.queue.as_ref().map_or("", |queue| queue.as_str()));
-    let which = if request.arguments.has("-q") { "queue" } else { "default queue" };
-    print(&format!("Job <{id}> is submitted to {which} <{queue}>."))?;
-    if status.scratch {
-        eprintln!(
-            "The job runs in a scratch directory: its working directory is on none of its application profile's mounts."
-        );
-    }
     if !request.arguments.has("-K") && !request.arguments.has("-I") {
         return Ok(());
     }
@@ -92,15 +83,19 @@ async fn create(session: &Session, request: &Request) -> anyhow::Result<Job> {
     session.persist(attempt).await
 }
 
-/// Gives the job its Secret, and waits for the operator to accept it.
+/// The Secret comes last: a job cannot start without it, so none that is refused has run.
 async fn confirm(session: &Session, request: &Request, job: Job) -> anyhow::Result<Job> {
+    let job = accepted(session, request, job).await?;
     let (secrets, secret) = (Api::default_namespaced(session.client.clone()), secret(request, &job)?);
     let store = async || match secrets.create(&Default::default(), &secret).await {
         // An earlier try has made it. Were it someone else's, the runner would refuse it.
         Err(kube::Error::Api(status)) if status.code == 409 => Ok(()),
         created => created.map(drop),
     };
-    session.persist(store).await?;
+    session.persist(store).await.map(|()| job)
+}
+
+async fn accepted(session: &Session, request: &Request, job: Job) -> anyhow::Result<Job> {
     let numbered = timeout(session.patience, session.follow(job, |status| status.id.is_some())).await;
     let job = numbered.map_err(|_| Outage("no operator gave the job an id".into()))??;
     let status: BatchJobStatus = job.status()?;
@@ -116,6 +111,19 @@ async fn confirm(session: &Session, request: &Request, job: Job) -> anyhow::Resu
         | (Some(Reason::QueueInactive | Reason::Window), _) => check_size(session, request).await.map(|()| job),
         _ => Ok(job),
     }
+}
+
+fn announce(request: &Request, job: &Job) -> anyhow::Result<()> {
+    let status: BatchJobStatus = job.status()?;
+    let (id, queue) = (status.id.unwrap_or_default(), status.queue.as_ref().map_or("", |queue| queue.as_str()));
+    let which = if request.arguments.has("-q") { "queue" } else { "default queue" };
+    print(&format!("Job <{id}> is submitted to {which} <{queue}>."))?;
+    if status.scratch {
+        eprintln!(
+            "The job runs in a scratch directory: its working directory is on none of its application profile's mounts."
+        );
+    }
+    Ok(())
 }
 
 fn secret(request: &Request, job: &Job) -> serde_json::Result<Secret> {
@@ -170,10 +178,18 @@ async fn attend(session: &Session, job: Job, shows_output: bool) -> anyhow::Resu
     let watch = async {
         eprintln!("<<Waiting for dispatch ...>>");
         let is_over = |status: &BatchJobStatus| status.phase.is_some_and(Phase::is_final);
-        let job = session.follow(job.clone(), |status| status.start_time.is_some() || is_over(status)).await?;
-        if let Some(pod) = job.status::<BatchJobStatus>()?.pods.first().filter(|pod| shows_output && pod.started) {
+        let (mut job, mut shown) = (job.clone(), None);
+        // After a failure to start, or a requeue, there is another pod to show.
+        loop {
+            let has_news = |status: &BatchJobStatus| {
+                shows_output && shown != Some(status.attempt) && status.pods.first().is_some_and(|pod| pod.started)
+            };
+            job = session.follow(job, |status| has_news(status) || is_over(status)).await?;
+            let status: BatchJobStatus = job.status()?;
+            let Some(pod) = status.pods.first().filter(|_| has_news(&status)) else { break };
             eprintln!("<<Starting on {}>>", pod.host.as_ref().map_or("", |host| host.as_str()));
-            print_log(session, &pod.name, true).await?;
+            print_log(session, &pod.name, true).await.unwrap_or_else(|error| eprintln!("{}", error_text(&error)));
+            shown = Some(status.attempt);
         }
         // A job that is stopped has its exit code, and its files, only once its pod has ended.
         let is_stopping =

@@ -77,7 +77,10 @@ async fn run(session: Session, (verb, participle): (Verb, &str), arguments: Argu
     listing.missing.iter().for_each(|id| eprintln!("Job <{id}>: No matching job found"));
     let (mut any_done, mut any_refused) = (false, false);
     for Found { job, asked, .. } in &listing.found {
-        match session.persist(async || control(&session.jobs, job.clone(), verb, &JobTarget::new(asked)).await).await {
+        let act = async || control(&session.jobs, job.clone(), verb, &JobTarget::new(asked)).await;
+        // Were only its reply lost, a second requeue would start the job once more.
+        let is_requeue = matches!(verb, Verb::Act(ActionKind::Requeue));
+        match if is_requeue { act().await } else { session.persist(act).await } {
             Ok(_) => any_done = print(&format!("Job <{asked}> is being {participle}")).map(|()| true)?,
             Err(error) if error.is::<Outage>() => return Err(error),
             Err(error) if error.is::<AlreadyFinished>() => eprintln!("Job <{asked}>: Job has already finished"),

@@ -123,7 +123,7 @@ async fn one(session: &Session, ids: &[String]) -> anyhow::Result<Found> {
 }
 
 fn is_pending(found: &Found) -> bool {
-    found.rows().is_ok_and(|rows| rows.iter().any(|row| row.stat.waits()))
+    found.view.status.pods.is_empty() && found.rows().is_ok_and(|rows| rows.iter().any(|row| row.stat.waits()))
 }
 
 /// A pod's terms are fixed when it is placed, so a change to a job that runs would only seem to work.

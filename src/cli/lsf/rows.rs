@@ -62,6 +62,8 @@ pub struct Row {
 impl Session {
     /// Those whose ids are the operands or, with none or 0, those that pass the filters.
     pub async fn find(&self, arguments: &Arguments, with_finished: bool) -> anyhow::Result<Listing> {
+        // An unset variable must not stand for all jobs.
+        ensure!(arguments.operands.iter().all(|ids| !ids.trim().is_empty()), "Illegal job ID: it is blank");
         let asked =
             Vec::from_iter(arguments.operands.iter().flat_map(|ids| ids.split_whitespace()).filter(|id| *id != "0"));
         let mut listing =

@@ -145,7 +145,11 @@ pub fn exec_hosts(row: &Row) -> String {
 }
 
 pub fn file(row: &Row, file: &Option<OutputFile>) -> Option<String> {
-    file.as_ref().map(|file| expand(&file.path, &row.id().to_string(), &row.index.unwrap_or(0).to_string()))
+    file.as_ref().map(|file| expanded(row, &file.path))
+}
+
+pub fn expanded(row: &Row, path: &str) -> String {
+    expand(path, &row.id().to_string(), &row.index.unwrap_or(0).to_string())
 }
 
 pub fn cpu_seconds(row: &Row) -> Option<f64> {

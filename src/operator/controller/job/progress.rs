@@ -37,8 +37,9 @@ impl Controller {
         let leads = run.slots.iter().take(if job.has_one_lead() { 1 } else { usize::MAX });
         if !run.false_starts.is_empty() && leads.clone().all(|slot| self.has_begun(job, run, slot)) {
             let mut false_starts = std::mem::take(&mut run.false_starts);
-            // Users choose their pre-execution commands, and must not close hosts with them.
-            false_starts.retain(|(_, ending)| !matches!(ending.report, Some(Report::PreExecFailed(_))));
+            // Users choose their files and pre-execution commands, and must not close hosts with them.
+            false_starts
+                .retain(|(_, ending)| !matches!(ending.report, Some(Report::CannotOpen(_) | Report::PreExecFailed(_))));
             false_starts.iter().for_each(|(host, ending)| self.blame(host, ending));
         }
         match decisive(leads).filter(|_| !run.ended) {
