@@ -92,6 +92,16 @@ const FIELDS: &[Field<Row>] = &[
     field("EFFECTIVE_RESREQ eresreq", 17, story::effective_requirement),
 ];
 
+/// PSI/J's own query. Its version 0.9.11 raises on any reason in the answer, and then fails every job that it tracks.
+const PSIJ_FORMAT: &str = "JOBID STAT EXIT_REASON KILL_REASON SUSPEND_REASON";
+const PSIJ_FIELDS: &[Field<Row>] = &[
+    field("JOBID", 0, |row| row.id().to_string()),
+    field("STAT", 0, |row| row.stat.to_string()),
+    field("EXIT_REASON", 0, |_| String::new()),
+    field("KILL_REASON", 0, |_| String::new()),
+    field("SUSPEND_REASON", 0, |_| String::new()),
+];
+
 async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
     let level = LEVELS.iter().find(|(option, _)| arguments.has(option)).map(|(_, level)| *level);
     let kinds = [
@@ -111,7 +121,8 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
 
     let usual = "jobid user stat queue from_host exec_host short_name submit_time";
     let usual = if arguments.has("-w") { &usual.replace("short_name", "name") } else { usual };
-    let table = Listing { command: "bjobs", fields: FIELDS, usual };
+    let is_psij = arguments.has("-json") && arguments.get("-o") == Some(PSIJ_FORMAT);
+    let table = Listing { command: "bjobs", fields: if is_psij { PSIJ_FIELDS } else { FIELDS }, usual };
     let is_plain = !arguments.has("-o") && !arguments.has("-json") && !rows.is_empty();
     if is_plain && (arguments.has("-l") || arguments.has("-UF")) {
         story::print_all(&session, &rows).await?;
