@@ -6,15 +6,18 @@ SCRIPTS = $(shell grep -rlE '^.!/usr/bin/env bash' .ci deploy e2e)
 # Flags after `--` reach only the binary, so the dependencies are shared with `cargo build` and `cargo test`.
 BUILD_STATIC = cargo rustc --locked --profile $(1) --bin sluice -- -C target-feature=+crt-static
 
-.PHONY: help test demo lint generate image static tools
+.PHONY: help test test-clients demo lint generate image static tools
 .NOTPARALLEL:
 
 help: ## List these targets
-	@sed -n 's/^\([a-z]*\):.*## /make \1\t/p' Makefile | expand -t 16
+	@sed -n 's/^\([a-z-]*\):.*## /make \1\t/p' Makefile | expand -t 20
 
 test: tools static ## Run every test; without root, name those that need real kubelets
 	cargo test --locked
 	e2e/test-on-kubelets $(TARGET)/static/sluice
+
+test-clients: tools static ## Run dask-jobqueue, Snakemake, Parsl and PSI/J through LSF's commands; needs root
+	e2e/clients/run $(TARGET)/static/sluice $(TARGET)/clients-venv
 
 demo: tools static ## Show Sluice at work on a throwaway local cluster
 	@e2e/demo $(TARGET)/static/sluice
