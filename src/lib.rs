@@ -4,6 +4,7 @@ pub mod agent;
 pub mod api;
 pub mod cli;
 mod cluster_time;
+mod connection;
 mod http_get;
 pub mod lsf;
 pub mod model;

@@ -3,22 +3,17 @@
 use std::{net::Ipv4Addr, time::Duration};
 
 use anyhow::{Context, bail, ensure};
-use hyper_timeout::TimeoutConnector;
-use hyper_util::{
-    client::legacy::{self, connect::HttpConnector},
-    rt::TokioExecutor,
-};
 use k8s_openapi::api::{coordination::v1::Lease, core::v1::Pod};
-use kube::{Api, Client, ResourceExt, api::ListParams, client::ConfigExt};
+use kube::{Api, Client, ResourceExt, api::ListParams};
 use serde::de::DeserializeOwned;
 use tokio::{net::TcpStream, time::timeout};
-use tower::{BoxError, ServiceBuilder};
 
 use crate::{
     api::{
         keys::LEASE_NAME,
         query::{ENDPOINT_ANNOTATION, Endpoint, HOLDER_HEADER, Place},
     },
+    connection,
     http_get::get,
 };
 
@@ -38,24 +33,7 @@ async fn connect_with(read_timeout: Option<Duration>) -> anyhow::Result<Client> 
     let mut config = kube::Config::infer().await.context("cannot find a kubeconfig")?;
     config.default_retry = false;
     config.read_timeout = read_timeout;
-    if config.proxy_url.is_some() { Ok(config.try_into()?) } else { undelayed(config) }
-}
-
-/// kube's own client leaves Nagle's algorithm on, which holds back each connection's first request for 40 ms.
-fn undelayed(config: kube::Config) -> anyhow::Result<Client> {
-    let mut tcp = HttpConnector::new();
-    tcp.enforce_http(false);
-    tcp.set_nodelay(true);
-    let mut connector = TimeoutConnector::new(config.rustls_https_connector_with_connector(tcp)?);
-    connector.set_connect_timeout(config.connect_timeout);
-    connector.set_read_timeout(config.read_timeout);
-    let service = ServiceBuilder::new()
-        .layer(config.base_uri_layer())
-        .option_layer(config.auth_layer()?)
-        .layer(config.extra_headers_layer()?)
-        .map_err(BoxError::from)
-        .service(legacy::Client::builder(TokioExecutor::new()).build(connector));
-    Ok(Client::new(service, config.default_namespace))
+    connection::open(config)
 }
 
 #[derive(Debug, clap::Args)]

@@ -8,7 +8,7 @@ use kube::{Resource, core::Status};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::{api::object::Object, model::task::Uid};
+use crate::{api::object::Object, connection, model::task::Uid};
 
 /// The server is asked to give up sooner than we do, so that a write is not left running after we have.
 const SERVER_TIMEOUT: &str = "timeout=10s";
@@ -65,7 +65,7 @@ impl Client {
         let mut config = kube::Config::infer().await.context("cannot find a kubeconfig or a service account")?;
         config.default_retry = false;
         config.default_namespace = namespace.unwrap_or(config.default_namespace);
-        Ok(Self { kube: config.try_into()? })
+        Ok(Self { kube: connection::open(config)? })
     }
 
     pub fn kube(&self) -> kube::Client {
