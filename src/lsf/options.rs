@@ -66,7 +66,9 @@ impl Arguments {
     pub fn parse(known: &[&Opt], words: impl IntoIterator<Item = String>, is_command: bool) -> Result<Self, BadOption> {
         let (mut words, mut arguments) = (VecDeque::from_iter(words), Self::default());
         while let Some(word) = words.pop_front() {
-            if word == "--" || (is_command && !word.starts_with('-')) {
+            if word.starts_with(['–', '—']) {
+                return Err(BadOption::new(&word, "it begins with a dash, where an option has a hyphen"));
+            } else if word == "--" || (is_command && !word.starts_with('-')) {
                 arguments.operands.extend((word != "--").then_some(word).into_iter().chain(words.drain(..)));
             } else if !word.starts_with('-') {
                 arguments.operands.push(word);
@@ -162,6 +164,7 @@ mod tests {
             ("'-o exit_code' 7 -a", false, Ok("-o=exit_code|-a=|7")),
             ("-n1 -o/dev/null env -n 2", true, Ok("-n=1|-o=/dev/null|env|-n|2")),
             ("-J -a -- -a", true, Ok("-J=-a|-a")),
+            ("–q short", true, Err("–q: it begins with a dash, where an option has a hyphen")),
             ("-nnodes 2", true, Err("-nnodes: Sluice does not know this option")),
             ("-", false, Err("-: Sluice does not know this option")),
             ("-U night", true, Err("-U: there are none")),

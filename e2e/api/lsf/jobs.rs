@@ -54,7 +54,12 @@ fn jobs_are_explained_changed_reordered_held_requeued_and_accounted_for() {
     shell.assert_fails(&format!("bmod -J %3 {array}"), 255, &["limit cannot be changed"]);
     shell.assert_fails(&format!("bswitch mistyped {early}"), 255, &["No such queue"]);
     shell.assert_fails("bsub -q night -n 3 true", 255, &["Too many processors requested"]);
-    shell.output(&format!("bswitch night {early}"));
+    shell.assert_fails(&format!("bmod -n 999 {late}"), 255, &["Too many processors requested"]);
+    shell.assert_fails("bjobs -q mistyped", 255, &["No such queue"]);
+    shell.assert_fails("bjobs -m mistyped", 255, &["mistyped"]);
+    shell.output(&format!("bmod -app absent {early}"));
+    shell.await_words(&format!("bjobs -l {early}"), &["no application profile absent"]);
+    shell.output(&format!("bmod -app default {early} && bswitch night {early}"));
     shell.await_words("bjobs -p -q night", &["inactivated"]);
     assert!(!administrator.output(&format!("bjobs -p3 {early}")).contains("Host"), "no host is to blame");
     shell.output(&format!("bswitch day {early} && bstop {early}"));

@@ -54,7 +54,7 @@ fn the_site_is_shown_and_administered_in_lsfs_terms() {
     assert_mentions(administrator.words("lsload loaded"), &["loaded busy ", " 7.5 "]);
     assert_mentions(shell.run("lsload").stderr, &["sluice-query"]);
 
-    shell.assert_fails("badmin qclose batch", 255, &["forbidden"]);
+    shell.assert_fails("badmin qclose batch", 255, &["forbidden", "sluice-admin"]);
     administrator.output("badmin hclose -C 'new disk' calm && badmin qclose all && badmin qinact batch");
     shell.await_words("bhosts -l calm && bqueues", &["closed_Adm", "new disk", "Closed:Inact"]);
     shell.assert_fails("bsub true", 255, &["closed", "Job not submitted."]);

@@ -44,7 +44,10 @@ async fn set_hosts(session: &Session, names: &[String], comment: Option<&str>) -
     ensure!(!names.is_empty(), "Name hosts, host groups or all");
     let nodes = Api::all(session.client.clone());
     for host in session.survey(if names == ["all"] { &[] } else { names }).await? {
-        session.persist(async || annotate(&nodes, host.report.name.as_str(), comment).await).await?;
+        session
+            .persist(async || annotate(&nodes, host.report.name.as_str(), comment).await)
+            .await
+            .map_err(name_role)?;
         print(&format!("{} <{}> ...... done", if comment.is_some() { "Close" } else { "Open" }, host.report.name))?;
     }
     Ok(())
@@ -65,8 +68,18 @@ async fn set_queues(
             .ok()
             .filter(|name| known.contains(name))
             .with_context(|| format!("{name}: No such queue"))?;
-        session.persist(async || queues.patch(&name, &PatchParams::default(), &patch).await).await?;
+        session
+            .persist(async || queues.patch(&name, &PatchParams::default(), &patch).await)
+            .await
+            .map_err(name_role)?;
         print(&format!("Queue <{name}> is {participle}"))?;
     }
     Ok(())
+}
+
+fn name_role(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(kube::Error::Api(status)) if status.code == 403 => error.context("this takes the role sluice-admin"),
+        _ => error,
+    }
 }

@@ -21,14 +21,14 @@ use super::{
     session::{Job, Outage, Session},
 };
 use crate::{
-    api::{command::secret_name, job_status::BatchJobStatus, keys::USER_ANNOTATION, node},
+    api::{command::secret_name, job_status::BatchJobStatus, keys::USER_ANNOTATION, node, policy::Site},
     cli::{
         job_control::{Verb, control},
         output::{error_text, print, printable},
         service::shutdown_signal,
         target::JobTarget,
     },
-    lsf::{options::Arguments, submission::OPTIONS},
+    lsf::{options::Arguments, requirement::Requirement, submission::OPTIONS},
     model::{
         launch::PRIVATE_KEYS,
         reason::{Phase, Reason},
@@ -108,7 +108,9 @@ async fn accepted(session: &Session, request: &Request, job: Job) -> anyhow::Res
         },
         // With any other reason a host can take it, or the cluster is too busy to list its nodes for each job.
         (Some(Reason::NoHostFits | Reason::SuspendedByUser | Reason::Dependency | Reason::StartTime), _)
-        | (Some(Reason::QueueInactive | Reason::Window), _) => check_size(session, request).await.map(|()| job),
+        | (Some(Reason::QueueInactive | Reason::Window), _) => {
+            check_size(session, &request.requirement, &request.site).await.map(|()| job)
+        }
         _ => Ok(job),
     }
 }
@@ -138,11 +140,11 @@ fn secret(request: &Request, job: &Job) -> serde_json::Result<Secret> {
 }
 
 /// Such a job would wait for ever, and most often for a slip of unit.
-async fn check_size(session: &Session, request: &Request) -> anyhow::Result<()> {
+pub async fn check_size(session: &Session, requirement: &Requirement, site: &Site) -> anyhow::Result<()> {
     let Ok(nodes) = session.all::<Node>().await else { return Ok(()) };
     let mut largest = Resources::default();
     nodes.iter().filter_map(|node| node::facts(node).ok()).for_each(|facts| largest.raise_to(&facts.host.allocatable));
-    let asked = |resource| request.requirement.requests.get(&resource).copied().unwrap_or(0);
+    let asked = |resource| requirement.requests.get(&resource).copied().unwrap_or(0);
     match [Resource::Cpu, Resource::Memory].map(|resource| (asked(resource.clone()), largest.get(&resource))) {
         _ if nodes.is_empty() => Ok(()),
         [(asked, most), _] if asked > most => bail!(
@@ -154,7 +156,7 @@ async fn check_size(session: &Session, request: &Request) -> anyhow::Result<()> 
             "Error in rusage section: it asks for {} of memory, and the largest host has {}. A bare number is in {}",
             Resource::Memory.rounded(asked),
             Resource::Memory.rounded(most),
-            request.site.unit.unwrap_or_default()
+            site.unit.unwrap_or_default()
         ),
         _ => Ok(()),
     }

@@ -1,6 +1,7 @@
 //! Listings in LSF's manner: a fixed table, or the fields that `-o` picks, as text or JSON.
 
 use anyhow::{Context, ensure};
+use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -104,7 +105,10 @@ impl<T> Listing<'_, T> {
             let name = parts.next().unwrap_or_default();
             let field =
                 self.fields.iter().find(|field| field.names.split(' ').any(|known| known.eq_ignore_ascii_case(name)));
-            let known = || Vec::from_iter(self.fields.iter().map(|field| field.title().to_lowercase())).join(" ");
+            let known = || {
+                Vec::from_iter(IndexSet::<_>::from_iter(self.fields.iter().map(|field| field.title().to_lowercase())))
+                    .join(" ")
+            };
             let field = field
                 .with_context(|| format!("<{name}> in the format string is not a valid field name: {}", known()))?;
             let width = parts.next().map(|width| match width {

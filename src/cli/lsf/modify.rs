@@ -1,17 +1,20 @@
 //! `bmod`, `bswitch`, `btop` and `bbot`
 
+use std::time::Duration;
+
 use anyhow::{Context, ensure};
 use kube::api::{Patch, PatchParams};
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
 use super::{
     Command,
-    bsub::{resolve_dependency, resolve_requirement},
+    bsub::{check_size, resolve_dependency, resolve_requirement},
     rows::Found,
     session::Session,
 };
 use crate::{
-    api::{keys::REQUESTED_ANNOTATION, queue::Queue},
+    api::keys::REQUESTED_ANNOTATION,
     cli::output::print,
     lsf::{
         options::{Arguments, supported},
@@ -19,6 +22,8 @@ use crate::{
         submission::{self, CHANGEABLE, REMOVABLE, one_name},
     },
 };
+
+const SHOWN_WITHIN: Duration = Duration::from_secs(2);
 
 pub const BMOD: Command = Command {
     usage: "bmod ID",
@@ -62,8 +67,11 @@ pub const BBOT: Command = Command {
 
 async fn bmod(session: Session, arguments: Arguments) -> anyhow::Result<()> {
     let found = one(&session, &arguments.operands).await?;
-    ensure!(!arguments.all("-J").any(|name| name.starts_with('%')), "-J: an array's limit cannot be changed");
     let mut spec = submission::fields(&arguments)?;
+    ensure!(
+        !spec.contains_key("array") && !arguments.all("-J").any(|name| name.starts_with('%')),
+        "-J: an array's indices and limit cannot be changed"
+    );
     spec.extend(
         REMOVABLE.iter().filter(|(option, _)| arguments.has(option)).map(|(_, field)| (field.to_string(), Value::Null)),
     );
@@ -74,7 +82,9 @@ async fn bmod(session: Session, arguments: Arguments) -> anyhow::Result<()> {
         let stored = stored.context("bsub did not submit this job, so change its resources with kubectl")?;
         let mut all = arguments.clone().over(Arguments { given: stored, operands: Vec::new() });
         all.given.retain(|(option, _)| SOURCES.contains(&&**option));
-        let mut fields = resolve_requirement(&session, &all).await?.0.fields();
+        let (requirement, site) = resolve_requirement(&session, &all).await?;
+        check_size(&session, &requirement, &site).await?;
+        let mut fields = requirement.fields();
         // A merge patch keeps whatever keys it does not name.
         let stated = found.job.spec::<Value>()?;
         for map in ["resources", "licences"].into_iter().filter(|map| fields[map].is_object()).collect::<Vec<_>>() {
@@ -130,11 +140,14 @@ fn is_pending(found: &Found) -> bool {
 async fn change(session: &Session, found: &Found, spec: Value, annotations: Value) -> anyhow::Result<()> {
     ensure!(is_pending(found), "Job <{}>: Job has already started or finished", found.asked);
     if let Some(name) = spec["queue"].as_str() {
-        ensure!(session.all::<Queue>().await?.iter().any(|queue| queue.name() == name), "{name}: No such queue");
+        session.require_queue(name).await?;
     }
     let patch = Patch::Merge(json!({"metadata": {"uid": found.job.uid(), "annotations": annotations}, "spec": spec}));
-    session
-        .persist(async || session.jobs.patch(found.job.name(), &PatchParams::default(), &patch).await)
-        .await
-        .map(drop)
+    let job =
+        session.persist(async || session.jobs.patch(found.job.name(), &PatchParams::default(), &patch).await).await?;
+    if let Some(name) = spec["queue"].as_str() {
+        // So that the next command shows it there. The change stands even if no operator answers.
+        let _ = timeout(SHOWN_WITHIN, session.follow(job, |status| status.queue == Some(name.into()))).await;
+    }
+    Ok(())
 }

@@ -69,6 +69,15 @@ impl Session {
         let mut listing =
             if asked.is_empty() { self.filtered(arguments, with_finished).await? } else { self.by_id(&asked).await? };
         listing.found.retain(|found| passes(&found.view, arguments));
+        // A mistyped name must not look like an empty queue.
+        if listing.found.is_empty() {
+            if let Some(queue) = arguments.read("-q", one_name)? {
+                self.require_queue(&queue).await?;
+            }
+            if let Some(host) = arguments.get("-m") {
+                self.host_labels(&[host]).await?;
+            }
+        }
         Ok(listing)
     }
 

@@ -18,6 +18,7 @@ use crate::{
         job_status::BatchJobStatus,
         object::{Object, list},
         policy::{POLICY_NAME, Policy, PolicySpec, PolicyStatus},
+        queue::Queue,
         scalars::Span,
     },
     cli::{
@@ -89,6 +90,11 @@ impl Session {
     pub async fn all<K: Resource<DynamicType = ()>>(&self) -> anyhow::Result<Vec<Object<K>>> {
         let api = Api::all(self.client.clone());
         self.persist(async || list(&api, ListParams::default(), Some).await).await.context(needs_role(&K::plural(&())))
+    }
+
+    pub async fn require_queue(&self, name: &str) -> anyhow::Result<()> {
+        anyhow::ensure!(self.all::<Queue>().await?.iter().any(|queue| queue.name() == name), "{name}: No such queue");
+        Ok(())
     }
 
     /// `None` unless the caller may ask the operator, and it answers.
