@@ -77,7 +77,7 @@ fn templates() -> [Value; 2] {
         ]);
     }
     let changed = "oldObject == null ? has(object.spec.template) || has(object.spec.master) : object.spec.?template != oldObject.spec.?template || object.spec.?master != oldObject.spec.?master";
-    policy(TEMPLATES, ours(&["batchjobs"], &["CREATE", "UPDATE"]), changed, checks)
+    busy_policy(TEMPLATES, ours(&["batchjobs"], &["CREATE", "UPDATE"]), changed, checks)
 }
 
 fn job_shapes() -> [Value; 2] {
@@ -127,7 +127,7 @@ fn job_shapes() -> [Value; 2] {
         let unchanged = format!("oldObject == null || object.spec.?{field} == oldObject.spec.?{field}");
         checks.push(check(&unchanged, &format!("spec.{field} cannot be changed")));
     }
-    policy("sluice-job-shapes", ours(&["batchjobs"], &["CREATE", "UPDATE"]), "true", checks)
+    busy_policy("sluice-job-shapes", ours(&["batchjobs"], &["CREATE", "UPDATE"]), "true", checks)
 }
 
 fn identity() -> [Value; 2] {
@@ -175,7 +175,7 @@ fn charges() -> [Value; 2] {
     ];
     let [pauses, preempted] = [PAUSES_ANNOTATION, PREEMPTED_ANNOTATION].map(|key| written("annotations", key));
     let marked = [charge, pauses, preempted, written("labels", SUSPENDED_LABEL)].join(" || ");
-    policy(CHARGES, pods, &marked, checks)
+    busy_policy(CHARGES, pods, &marked, checks)
 }
 
 /// Submitters may create Secrets so that bsub can. That must not let them plant any other kind.
@@ -213,6 +213,13 @@ fn forbid(unless: &str, message: &str) -> Value {
 
 fn ours(resources: &[&str], operations: &[&str]) -> Value {
     json!({"apiGroups": ["sluice.dev"], "apiVersions": ["*"], "resources": resources, "operations": operations})
+}
+
+/// A policy that most jobs or pods meet. It applies only to a request that fails a check, since the API server converts
+/// the object three more times for a policy that applies. A check that cannot be evaluated still refuses the request.
+fn busy_policy(name: &str, rule: Value, condition: &str, validations: Vec<Value>) -> [Value; 2] {
+    let checks = Vec::from_iter(validations.iter().map(|check| check["expression"].as_str().unwrap_or("false")));
+    policy(name, rule, &format!("({condition}) && !(({}))", checks.join(") && (")), validations)
 }
 
 fn policy(name: &str, rule: Value, condition: &str, validations: Vec<Value>) -> [Value; 2] {
