@@ -50,7 +50,9 @@ impl Invalid {
 
 /// Decodes the JSON of the field at `root`.
 pub fn decode<T: DeserializeOwned>(root: &str, json: &str) -> Result<T, Invalid> {
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
+    // Tracking the path allocates for every field, so it is done only to word an error.
+    let tracked = |_| serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json));
+    serde_json::from_str(json).or_else(tracked).map_err(|error| {
         // Positions within JSON that the user never saw would only mislead.
         let problem = error.inner().to_string();
         let field = format!("{root}.{}", error.path());

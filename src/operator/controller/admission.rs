@@ -15,11 +15,11 @@ use serde_json::Value;
 use super::{
     Controller,
     chores::{Chore, Request, request},
+    job::Job,
 };
 use crate::{
     api::pod::{Draft, Needs, PodSpec, WholePodMemory, shared_identity},
     model::{
-        names::Namespace,
         queue::Queue,
         task::{Part, TaskId, Uid},
         time::Time,
@@ -40,7 +40,14 @@ pub struct Fingerprint(u64);
 
 /// A claim on what is known of one shape. That is kept for as long as anyone holds a ticket.
 #[derive(Clone, PartialEq)]
-pub struct Ticket(Arc<Fingerprint>);
+pub struct Ticket(Arc<Fingerprint>, Arc<Needs>);
+
+impl Ticket {
+    /// Stands in until a dry run has told what the pod becomes, so that its job keeps its turn meanwhile.
+    pub fn predicted(&self) -> &Needs {
+        &self.1
+    }
+}
 
 /// A job's pod, or any other made from the same template.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -104,13 +111,16 @@ impl Objection {
 }
 
 impl Admissions {
-    /// With `only_for`, what is learnt is shared with no other job.
-    pub fn ticket(&mut self, draft: Draft, namespace: &Namespace, queue: &Queue, only_for: Option<Uid>) -> Ticket {
+    /// What is learnt for a job that is singled out is shared with no other.
+    pub fn ticket(&mut self, draft: Draft, job: &Job, queue: &Queue) -> Ticket {
+        let (namespace, predicted) = (&job.namespace, draft.needs(&job.namespace));
+        // The API server writes a pod's own labels into its matchLabelKeys.
+        let only_for = (job.is_singled_out() || predicted.shape.constraints.has_pod_rules()).then_some(job.uid);
         let mut hasher = self.hasher.build_hasher();
         (namespace, &queue.name, queue.memory_limit.default, queue.memory_limit.max, only_for).hash(&mut hasher);
         draft.hash_shape(&mut hasher);
         let entry = self.by_shape.entry(Fingerprint(hasher.finish())).or_insert_with_key(|fingerprint| Entry {
-            ticket: Ticket(Arc::new(*fingerprint)),
+            ticket: Ticket(Arc::new(*fingerprint), Arc::new(predicted)),
             admitted: None,
             fresh_until: Time::default(),
             refused: None,

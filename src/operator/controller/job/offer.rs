@@ -31,11 +31,9 @@ pub struct Plan {
     /// The first of the parts that it serves.
     pub part: Part,
     /// JSON.
-    pub pod: String,
+    pub pod: Box<str>,
     pub times: Times,
     pub ticket: Ticket,
-    /// Stands in until a dry run has told what the pod becomes, so that the job keeps its turn meanwhile.
-    predicted: Needs,
 }
 
 #[derive(Clone, PartialEq)]
@@ -153,19 +151,23 @@ impl Controller {
         if job.plans.is_empty() {
             queue.check_tasks(job.layout.tasks).map_err(|excess| refuse(excess.into()))?;
             let plan = |part| self.plan(job, part, &queue)?.map_err(refuse);
-            job.plans = job.layout.templates().map(plan).collect::<Result<_, _>>()?;
+            let mut plans = Vec::with_capacity(job.layout.templates().count());
+            for plan in job.layout.templates().map(plan) {
+                plans.push(plan?);
+            }
+            job.plans = plans;
             let profile = job.payer(Some(&queue)).application.and_then(|name| self.profile(&name).ok());
             job.scratch =
                 profile.zip(job.spec.as_ref().ok()).is_some_and(|(profile, spec)| profile.lacks_directory(&spec.run));
         }
         self.check_rules_in_force()?;
 
-        let mut offer = Offer { pods: Vec::new(), admitted: true, confirmed: true };
+        let mut offer = Offer { pods: Vec::with_capacity(job.plans.len()), admitted: true, confirmed: true };
         // A master's demand holds the shape of its workers.
         for plan in job.plans.iter().rev() {
             let (admitted, confirmed) =
                 self.consult_admission(&plan.ticket, Applicant { job: job.uid, part: plan.part })?;
-            let needs = admitted.as_ref().map_or(&plan.predicted, |admitted| &admitted.needs);
+            let needs = admitted.as_ref().map_or(plan.ticket.predicted(), |admitted| &admitted.needs);
             let mut sized = self.size(job, plan.part, Subject::Job(job.uid), needs)?;
             // Jobs that differ in nothing else then share their place in the scheduler.
             if self.job_label_matters || needs.shape.constraints.selects_on(JOB_LABEL) {
@@ -200,12 +202,8 @@ impl Controller {
             if job.is_command() {
                 draft.add_runner(&self.settings.runner);
             }
-            let predicted = draft.needs(&job.namespace);
-            // The API server writes a pod's own labels into its matchLabelKeys.
-            let own = job.singled_out || predicted.shape.constraints.has_pod_rules();
-            let pod = draft.to_json();
-            let ticket = self.admissions.ticket(draft, &job.namespace, queue, own.then_some(job.uid));
-            Plan { part, pod, times: Times::new(run_time, queue), ticket, predicted }
+            let pod = draft.to_json().as_str().into();
+            Plan { part, pod, times: Times::new(run_time, queue), ticket: self.admissions.ticket(draft, job, queue) }
         }))
     }
 
