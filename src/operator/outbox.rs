@@ -19,6 +19,9 @@ const COST: Duration = Duration::from_millis(5);
 const COST_WHILE_DISPATCHING: Duration = Duration::from_millis(50);
 /// How much unspent budget is kept.
 const BURST: Duration = Duration::from_secs(2);
+/// Tidying waits for such a lull in dispatch, but not for ever.
+const LULL: Duration = Duration::from_secs(1);
+const TIDY_WITHIN: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lane {
@@ -28,6 +31,8 @@ pub enum Lane {
     Prompt,
     /// Only informs.
     Routine,
+    /// Nothing waits for it.
+    Tidying,
 }
 
 impl Lane {
@@ -35,17 +40,17 @@ impl Lane {
     fn width(self) -> usize {
         match self {
             Self::Dispatch => 24,
-            Self::Prompt | Self::Routine => 8,
+            Self::Prompt | Self::Routine | Self::Tidying => 8,
         }
     }
 }
 
 pub struct Outbox<C> {
     /// May hold chores that have since moved to a faster lane; `queued` says where each one is.
-    lanes: [VecDeque<(C, Time)>; 3],
+    lanes: [VecDeque<(C, Time)>; 4],
     queued: HashMap<C, Lane>,
     in_flight: HashMap<C, Flight>,
-    flying: [usize; 3],
+    flying: [usize; 4],
     failed: HashMap<C, (Lane, u32)>,
     retries: Timers<C>,
     budget_spent_until: Time,
@@ -66,7 +71,7 @@ impl<C> Default for Outbox<C> {
             lanes: Default::default(),
             queued: HashMap::new(),
             in_flight: HashMap::new(),
-            flying: [0; 3],
+            flying: [0; 4],
             failed: HashMap::new(),
             retries: Timers::default(),
             budget_spent_until: Time::default(),
@@ -81,7 +86,9 @@ impl<C: Clone + Ord + Hash> Outbox<C> {
     pub fn push(&mut self, chore: C, lane: Lane, now: Time) {
         if let Some(flight) = self.in_flight.get_mut(&chore) {
             flight.again = Some(flight.again.map_or(lane, |again| again.min(lane)));
-        } else if !self.retries.contains(&chore) && self.queued.get(&chore).is_none_or(|queued| lane < *queued) {
+        } else if self.retries.contains(&chore) {
+            self.failed.entry(chore).and_modify(|(again, _)| *again = lane.min(*again));
+        } else if self.queued.get(&chore).is_none_or(|queued| lane < *queued) {
             self.queued.insert(chore.clone(), lane);
             self.lanes[lane as usize].push_back((chore, now));
         }
@@ -93,7 +100,7 @@ impl<C: Clone + Ord + Hash> Outbox<C> {
             let lane = self.failed.get(&chore).map_or(Lane::Routine, |(lane, _)| *lane);
             self.push(chore, lane, now);
         }
-        for lane in [Lane::Dispatch, Lane::Prompt, Lane::Routine] {
+        for lane in [Lane::Dispatch, Lane::Prompt, Lane::Routine, Lane::Tidying] {
             while self.opens(lane).is_some_and(|at| at <= now) {
                 let (chore, _) = self.lanes[lane as usize].pop_front()?;
                 if self.queued.get(&chore) == Some(&lane) {
@@ -115,7 +122,7 @@ impl<C: Clone + Ord + Hash> Outbox<C> {
                 let cost = if now.since(self.last_dispatch) < LINGER { COST_WHILE_DISPATCHING } else { COST };
                 self.budget_spent_until = self.budget_spent_until.max(now) + cost;
             }
-            Some(Lane::Prompt) | None => {}
+            Some(Lane::Prompt | Lane::Tidying) | None => {}
         }
     }
 
@@ -151,7 +158,7 @@ impl<C: Clone + Ord + Hash> Outbox<C> {
 
     /// When a chore that is waiting on time alone may start.
     pub fn next_due(&self) -> Option<Time> {
-        self.opens(Lane::Routine).into_iter().chain(self.retries.next()).min()
+        [self.opens(Lane::Routine), self.opens(Lane::Tidying), self.retries.next()].into_iter().flatten().min()
     }
 
     pub fn queued(&self) -> usize {
@@ -161,11 +168,12 @@ impl<C: Clone + Ord + Hash> Outbox<C> {
     /// When the first chore of a lane may start, if the lane has one and is not full.
     fn opens(&self, lane: Lane) -> Option<Time> {
         let (_, queued) = self.lanes[lane as usize].front().filter(|_| self.flying[lane as usize] < lane.width())?;
-        if lane != Lane::Routine || self.hurrying {
-            return Some(*queued);
-        }
         let affordable = Time(self.budget_spent_until.0 - BURST.as_millis() as i64);
-        Some((*queued + LINGER).max(affordable).max(self.routine_held_until))
+        Some(match lane {
+            Lane::Routine if !self.hurrying => (*queued + LINGER).max(affordable).max(self.routine_held_until),
+            Lane::Tidying if !self.hurrying => (*queued + TIDY_WITHIN).min(self.last_dispatch + LULL),
+            _ => *queued,
+        })
     }
 }
 
@@ -201,6 +209,38 @@ mod tests {
         (0..5000).for_each(|chore| outbox.push(chore, Lane::Routine, Time(0)));
         assert_eq!(drain(&mut outbox, Time(1000)).len(), 401);
         assert_eq!(drain(&mut outbox, Time(2000)).len(), 200);
+    }
+
+    #[test]
+    fn tidying_waits_for_a_lull_in_dispatch_but_not_for_ever() {
+        let mut outbox = Outbox::default();
+        let mut times = (0..).map(|step| Time(0) + LULL / 2 * step);
+        outbox.push(1, Lane::Tidying, Time(0));
+        let tidied = times.find(|now| {
+            outbox.push(0, Lane::Dispatch, *now);
+            drain(&mut outbox, *now).contains(&1)
+        });
+        let now = Time(0) + TIDY_WITHIN;
+        assert_eq!(tidied, Some(now));
+
+        outbox.push(2, Lane::Tidying, now);
+        assert_eq!((outbox.pop(now), outbox.next_due()), (None, Some(now + LULL)));
+        assert_eq!(drain(&mut outbox, now + LULL), [2]);
+    }
+
+    #[test]
+    fn tidying_that_becomes_urgent_goes_at_once_even_between_two_tries() {
+        let mut outbox = Outbox::default();
+        outbox.push(1, Lane::Tidying, Time(0));
+        let now = Time(0) + LULL;
+        assert_eq!(outbox.pop(now), Some(1));
+        outbox.finish(1, false, now);
+        for (chore, lane) in [(0, Lane::Dispatch), (1, Lane::Prompt), (2, Lane::Tidying), (3, Lane::Tidying)] {
+            outbox.push(chore, lane, now);
+        }
+        outbox.push(2, Lane::Prompt, now);
+        assert_eq!(drain(&mut outbox, now), [0, 2]);
+        assert_eq!(drain(&mut outbox, now + LULL / 2), [1]);
     }
 
     #[test]

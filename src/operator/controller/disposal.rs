@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     Controller, Subject,
@@ -68,6 +68,11 @@ impl PodEntry {
         }
     }
 
+    /// It has ended, and stays only for its logs.
+    fn is_at_rest(&self) -> bool {
+        self.disposal.fate == Fate::Release && self.facts.progress.over && !self.facts.deleting
+    }
+
     fn delete_stopped_at(&self) -> Option<Time> {
         Some(self.disposal.stopped? + self.facts.batch.as_ref()?.grace_period + STOP_SLACK)
     }
@@ -76,7 +81,8 @@ impl PodEntry {
 impl Controller {
     pub(super) fn pursue_fate(&mut self, pod: &mut PodEntry) {
         if pod.next_step(self.now).is_some() {
-            self.ask_for(Chore::DisposePod(pod.facts.uid), Lane::Prompt);
+            let lane = if pod.is_at_rest() { Lane::Tidying } else { Lane::Prompt };
+            self.ask_for(Chore::DisposePod(pod.facts.uid), lane);
         } else if let Some(at) = pod.delete_stopped_at().filter(|at| *at > self.now) {
             self.timers.set(Subject::Pod(pod.facts.uid), at);
         }
@@ -85,6 +91,7 @@ impl Controller {
     pub(super) fn dispose_pod(&self, uid: Uid) -> Option<Request> {
         let pod = self.pods.get(&uid)?;
         let (client, path, step) = (self.client.clone(), pod.path(), pod.next_step(self.now)?);
+        let over = pod.facts.progress.over;
         let call = async move {
             match step {
                 // The kubelet ends a pod that is past its deadline and, unlike a deletion, leaves its logs.
@@ -93,6 +100,7 @@ impl Controller {
                 }
                 Step::Delete => client.delete(&path, uid).await,
                 Step::Force => client.delete_at_once(&path, uid).await,
+                Step::Release if over => release_ended(&client, &path, uid).await,
                 Step::Release => remove_finalizer(&client, &path, uid).await,
             }
         };
@@ -110,7 +118,16 @@ impl Controller {
 }
 
 pub async fn remove_finalizer(client: &Client, pod: &Path, uid: Uid) -> Result<(), Failure> {
-    client
-        .patch(pod, &json!({"metadata": {"uid": uid, "$deleteFromPrimitiveList/finalizers": [RESULT_FINALIZER]}}))
-        .await
+    client.patch(pod, &without_finalizer(uid)).await
+}
+
+/// Also clears the pod's managed fields, which nobody needs any more. Keeping them would double the write's cost.
+async fn release_ended(client: &Client, pod: &Path, uid: Uid) -> Result<(), Failure> {
+    let mut patch = without_finalizer(uid);
+    patch["metadata"]["managedFields"] = json!([{}]);
+    client.patch(pod, &patch).await
+}
+
+fn without_finalizer(uid: Uid) -> Value {
+    json!({"metadata": {"uid": uid, "$deleteFromPrimitiveList/finalizers": [RESULT_FINALIZER]}})
 }
