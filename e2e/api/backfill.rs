@@ -19,7 +19,7 @@ fn only_a_job_that_ends_in_time_passes_a_reservation_and_an_extended_run_ends_wh
     cluster.api.create(queue("lenient", json!({"runLimit": {"default": "1s", "max": "1h", "extendable": true}})));
     let _operator = cluster.start_operator(&[]);
     let submit = |name, cpus, spec| cluster.api.create(job(name).cpu(cpus).spec(spec));
-    let why = |name| cluster.cli.run(&["why", name]).output();
+    let why = |name| cluster.cli.run(&["why", "--patient", name]).output();
 
     submit("running", "4", json!({"runLimit": "1h"}));
     cluster.run("running");
@@ -29,7 +29,7 @@ fn only_a_job_that_ends_in_time_passes_a_reservation_and_an_extended_run_ends_wh
     cluster.await_waiting("long", "Reserved");
     assert_mentions(why("big"), &["number 1 of 2", "should start", "on node is reserved for it"]);
     assert_mentions(why("long"), &["number 2 of 2", "cannot be estimated", "no run limit", "estimatedRunTime"]);
-    let answer = cluster.cli.json(&["why", "big"]);
+    let answer = cluster.cli.json(&["why", "--patient", "big"]);
     let start: Timestamp = text(&answer["start"]["at"]).parse().unwrap();
     let wait = start.duration_since(Timestamp::now());
     assert!(SignedDuration::from_mins(55) < wait && wait < SignedDuration::from_mins(61), "{answer}");

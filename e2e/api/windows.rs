@@ -33,7 +33,7 @@ fn windows_hold_back_suspend_and_resume_jobs_and_change_settings_also_across_a_c
     cluster.api.create(job("first"));
     cluster.await_waiting_with("first", "Window", "Asia/Tokyo");
     cluster.api.await_status(Kind::Queue, "night", json!({"state": "Open:Inactive"}));
-    assert_mentions(cluster.cli.run(&["why", "first"]).output(), &["should start", "in 2h5"]);
+    assert_mentions(cluster.cli.run(&["why", "--patient", "first"]).output(), &["should start", "in 2h5"]);
     edit(json!({"dispatchWindow": open, "runWindow": open}));
     let first = cluster.run("first");
     cluster.api.create(job("too-long").spec(json!({"runLimit": "150m"})));

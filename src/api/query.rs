@@ -11,6 +11,8 @@ pub const HOLDER_HEADER: &str = "sluice-holder";
 pub const HOSTS_PATH: &str = "/hosts";
 /// Followed by the uid of a job or pod. Answers with an [`Explanation`](crate::model::report::Explanation), or null.
 pub const WHY_PATH: &str = "/why/";
+/// The same, but it spends seconds on the start if need be.
+pub const PATIENT_WHY_PATH: &str = "/patient-why/";
 /// Followed by uids with commas between. Answers with a list of the same, but with no position or start.
 pub const CAUSES_PATH: &str = "/causes/";
 

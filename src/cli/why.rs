@@ -22,7 +22,7 @@ use crate::{
         job_layout::Layout,
         object::Object,
         pod::PodFacts,
-        query::WHY_PATH,
+        query::{PATIENT_WHY_PATH, WHY_PATH},
     },
     cluster_time,
     model::{
@@ -38,6 +38,9 @@ use crate::{
 pub struct Options {
     /// A job's name or id, JOB[3,5-9] for elements of an array, or pod/NAME for a pod with `schedulerName: sluice`
     job: String,
+    /// Spend up to five seconds on working out its start, rather than a tenth of one
+    #[arg(long)]
+    patient: bool,
     #[command(flatten)]
     scope: Scope,
     #[command(flatten)]
@@ -76,7 +79,8 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
         _ => about_job(&client, namespace, &JobTarget::new(&options.job), now).await?,
     };
     if let Some(uid) = waiter {
-        match options.link.ask::<Option<Explanation>>(&client, &format!("{WHY_PATH}{}", uid.0)).await {
+        let path = if options.patient { PATIENT_WHY_PATH } else { WHY_PATH };
+        match options.link.ask::<Option<Explanation>>(&client, &format!("{path}{}", uid.0)).await {
             Ok(Some(Explanation { reason, message, detail })) => {
                 let (reason, message, phase) =
                     (Some(reason.to_string()), Some(message), answer.phase.or(Some(Phase::Pending)));

@@ -13,7 +13,12 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use tokio::{net::TcpListener, sync::Mutex, task::spawn_blocking};
+use tokio::{
+    net::TcpListener,
+    sync::{Mutex, oneshot},
+    task::spawn_blocking,
+    time::timeout,
+};
 
 use super::{
     controller::Controller,
@@ -21,11 +26,18 @@ use super::{
     metrics::Metrics,
 };
 use crate::{
-    api::query::{CAUSES_PATH, HOLDER_HEADER, HOSTS_PATH, WHY_PATH},
-    model::{report::Explanation, task::Uid},
+    api::query::{CAUSES_PATH, HOLDER_HEADER, HOSTS_PATH, PATIENT_WHY_PATH, WHY_PATH},
+    model::{
+        report::{Explanation, Start, Unforeseeable},
+        task::Uid,
+    },
 };
 
-const FORECAST_WITHIN: Duration = Duration::from_secs(2);
+/// Someone waits at a prompt, and the reason matters more to them than the start.
+const FORECAST_WITHIN: Duration = Duration::from_millis(100);
+const PATIENT_FORECAST_WITHIN: Duration = Duration::from_secs(5);
+/// Time enough to find that there is nothing to forecast.
+const LEAST_FORECAST: Duration = Duration::from_millis(20);
 
 pub async fn serve_metrics(listener: TcpListener, metrics: Arc<Metrics>, handle: Handle) -> std::io::Result<()> {
     let scrape = async move |State(handle): State<Handle>| {
@@ -44,7 +56,9 @@ pub async fn serve_metrics(listener: TcpListener, metrics: Arc<Metrics>, handle:
 
 pub async fn serve_queries(listener: TcpListener, holder: Arc<str>, handle: Handle) -> std::io::Result<()> {
     let hosts = async |State(handle): State<Handle>| answer(handle.ask(Controller::host_reports).await);
-    let why = async |State(handle): State<Handle>, Path(uid): Path<Uid>| answer(explain(&handle, uid).await);
+    let why = |within| {
+        get(async move |State(handle): State<Handle>, Path(uid): Path<Uid>| answer(explain(&handle, uid, within).await))
+    };
     let causes = async |State(handle): State<Handle>, Path(uids): Path<String>| {
         let uids = Vec::from_iter(uids.split(',').map(|uid| uid.parse().ok().map(Uid)));
         let explain = move |controller: &Controller| Vec::from_iter(uids.iter().map(|uid| controller.explain((*uid)?)));
@@ -53,24 +67,29 @@ pub async fn serve_queries(listener: TcpListener, holder: Arc<str>, handle: Hand
     let routes = Router::new()
         .route(&format!("{CAUSES_PATH}{{uids}}"), get(causes))
         .route(HOSTS_PATH, get(hosts))
-        .route(&format!("{WHY_PATH}{{uid}}"), get(why))
+        .route(&format!("{WHY_PATH}{{uid}}"), why(FORECAST_WITHIN))
+        .route(&format!("{PATIENT_WHY_PATH}{{uid}}"), why(PATIENT_FORECAST_WITHIN))
         .layer(middleware::from_fn_with_state(holder, require_holder));
     axum::serve(listener, routes.with_state(handle)).await
 }
 
 /// Each copy of the scheduler is as large as the real one, so there is one at a time.
-async fn explain(handle: &Handle, uid: Uid) -> Option<Option<Explanation>> {
+async fn explain(handle: &Handle, uid: Uid, forecast_within: Duration) -> Option<Option<Explanation>> {
     static TURN: Mutex<()> = Mutex::const_new(());
-    let (deadline, turn) = (Instant::now() + FORECAST_WITHIN, TURN.lock().await);
+    let (deadline, turn) = (Instant::now() + forecast_within, TURN.lock().await);
     let asked = handle.ask(move |controller| (controller.explain(uid), controller.outlook(uid))).await?;
     let (Some(mut explanation), Some((scheduler, request))) = asked else { return Some(asked.0) };
-    let complete = move || {
-        explanation.detail.position = scheduler.position(request);
-        explanation.detail.start = scheduler.forecast(request, || Instant::now() < deadline);
-        drop(turn);
-        explanation
-    };
-    spawn_blocking(complete).await.ok().map(Some)
+    let (position, placed) = oneshot::channel();
+    let start = spawn_blocking(move || {
+        let _turn = turn;
+        let _ = position.send(scheduler.position(request));
+        scheduler.forecast(request, || Instant::now() < deadline)
+    });
+    explanation.detail.position = placed.await.ok()?;
+    // One step of a forecast can be long, so the answer does not wait for the last.
+    let start = timeout(deadline.saturating_duration_since(Instant::now()).max(LEAST_FORECAST), start).await;
+    explanation.detail.start = start.unwrap_or(Ok(Start::Unknown(Unforeseeable::TooFar))).ok()?;
+    Some(Some(explanation))
 }
 
 fn answer<T>(answer: Option<T>) -> Result<Json<T>, StatusCode> {
