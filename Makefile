@@ -2,15 +2,18 @@ IMAGE ?= localhost/sluice:$(shell sed -n 's/^appVersion: //p' charts/sluice/Char
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 HELM = $$(e2e/cluster tools)/helm
 SCRIPTS = $(shell grep -rlE '^.!/usr/bin/env bash' .ci deploy e2e)
+PYTHON = $(shell grep -rlE '^.!/usr/bin/env python3' e2e) e2e/bench/rig e2e/clients
+RELEASE = $(TARGET)/static/release/sluice
+BENCHMARKS = bench-race bench-scale bench-agent bench-commands bench-reuse bench-scheduler
 
 # Flags after `--` reach only the binary, so the dependencies are shared with `cargo build` and `cargo test`.
 BUILD_STATIC = cargo rustc --locked --profile $(1) --bin sluice -- -C target-feature=+crt-static
 
-.PHONY: help test test-clients demo lint generate image static tools
+.PHONY: help test test-clients demo bench $(BENCHMARKS) lint generate image release static tools
 .NOTPARALLEL:
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## /make \1\t/p' Makefile | expand -t 20
+	@sed -n 's/^\([a-z-]*\):.*## /make \1\t/p' Makefile | expand -t 22
 
 test: tools static ## Run every test; without root, name those that need real kubelets
 	cargo test --locked
@@ -22,10 +25,31 @@ test-clients: tools static ## Run dask-jobqueue, Snakemake, Parsl and PSI/J thro
 demo: tools static ## Show Sluice at work on a throwaway local cluster
 	@e2e/demo $(TARGET)/static/sluice
 
-lint: tools ## Check formatting, lints, the chart, and that generated files are current
+bench: $(BENCHMARKS) ## Measure every figure in docs/speed.md; each part below also runs alone
+
+bench-race: tools release ## Time Sluice beside plain Jobs
+	@e2e/bench/race $(RELEASE)
+
+bench-scale: tools release ## Measure the operator with 50,000 waiting jobs and 2,000 nodes
+	@e2e/bench/scale $(RELEASE)
+
+bench-agent: tools release ## Measure the agent's memory and CPU
+	@e2e/bench/agent $(RELEASE)
+
+bench-commands: tools release ## Time bsub and bjobs among 10,000 waiting jobs
+	@e2e/bench/lsf-commands $(RELEASE)
+
+bench-reuse: tools release ## Time pod reuse beside an Indexed Job, on real kubelets; needs root
+	@e2e/bench/pod-reuse $(RELEASE)
+
+bench-scheduler: ## Measure the scheduler alone
+	@cargo bench --locked --bench scheduler
+
+lint: tools ## Check formatting, lints, types, the chart, and that generated files are current
 	cargo fmt --check
 	cargo clippy --locked --all-targets --test kubelets -- -D warnings
 	shellcheck --external-sources --check-sourced $(SCRIPTS)
+	mypy --config-file e2e/mypy.ini --cache-dir $(TARGET)/mypy $(PYTHON)
 	$(HELM) lint --strict charts/sluice --set dashboard.enabled=true
 	rm -rf $(TARGET)/generated
 	cargo run --locked --quiet -- crds $(TARGET)/generated/crds
@@ -42,9 +66,12 @@ generate: tools ## Write crds/ and the page of LSF's options from the code, and 
 	deploy/render deploy
 	cargo run --locked --quiet -- lsf-manual >docs/lsf-commands.md
 
-image: ## Build the release image as target/sluice-image.tar, without Docker (IMAGE=NAME:TAG)
+image: release ## Build the release image as target/sluice-image.tar, without Docker (IMAGE=NAME:TAG)
+	deploy/build-image $(IMAGE) $(RELEASE) >$(TARGET)/sluice-image.tar
+
+release: ## Build target/static/release/sluice, the binary in the image
 	$(call BUILD_STATIC,release)
-	deploy/build-image $(IMAGE) $(TARGET)/release/sluice >$(TARGET)/sluice-image.tar
+	install -D $(TARGET)/release/sluice $(RELEASE)
 
 # A copy, because the next `cargo build` or `cargo test` puts a dynamically linked binary in its place.
 static: ## Build target/static/sluice, an unoptimised binary that runs in an empty image

@@ -1,7 +1,9 @@
 import os
 import subprocess
 import time
+from collections.abc import Iterator
 from fnmatch import fnmatch
+from pathlib import Path
 
 import pytest
 
@@ -9,18 +11,18 @@ import pytest
 class Jobs:
     """What bjobs shows of the jobs that one test has submitted."""
 
-    def __init__(self):
-        self.earlier = set()
+    def __init__(self) -> None:
+        self.earlier: set[str] = set()
         self.earlier = set(self.rows())
 
-    def rows(self):
+    def rows(self) -> dict[str, str]:
         command = ["bjobs", "-a", "-noheader", "-o", "jobid stat exit_code exit_reason"]
         lines = subprocess.run(command, stdout=subprocess.PIPE, text=True).stdout.splitlines()
         # A reason is a code, a colon and a sentence.
         rows = dict(line.partition(":")[0].split(" ", 1) for line in lines)
         return {id: row for id, row in rows.items() if id not in self.earlier}
 
-    def become(self, *expected):
+    def become(self, *expected: str) -> list[str]:
         """Waits until the rows, in order of submission, start with these patterns. Returns their ids."""
         deadline = time.monotonic() + 90
         while True:
@@ -33,7 +35,7 @@ class Jobs:
 
 
 @pytest.fixture
-def jobs(tmp_path, monkeypatch):
+def jobs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Jobs]:
     monkeypatch.chdir(tmp_path)
     jobs = Jobs()
     yield jobs
@@ -46,6 +48,6 @@ def jobs(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def address():
+def address() -> str:
     """Where workers reach the process that submitted them."""
     return os.environ["SUBMIT_ADDRESS"]

@@ -4,6 +4,7 @@ import os
 
 import parsl
 import pytest
+from conftest import Jobs
 from parsl.executors import HighThroughputExecutor
 from parsl.executors.errors import BadStateException
 from parsl.jobs.states import JobState
@@ -13,16 +14,16 @@ from parsl.providers import LSFProvider
 getenv = parsl.python_app(os.getenv)
 
 
-def pool(provider, address):
+def pool(provider: LSFProvider, address: str) -> parsl.DataFlowKernel:
     executor = HighThroughputExecutor(label="lsf", provider=provider, address=address, max_workers_per_node=1)
     return parsl.load(parsl.Config(executors=[executor], strategy="none", strategy_period=1))
 
 
-def state(provider, id):
+def state(provider: LSFProvider, id: str) -> JobState:
     return provider.status([id])[0].state
 
 
-def test_success(jobs, address):
+def test_success(jobs: Jobs, address: str) -> None:
     provider = LSFProvider()
     with pool(provider, address):
         id = getenv("LSB_JOBID").result()
@@ -35,7 +36,7 @@ def test_success(jobs, address):
         assert state(provider, other) == JobState.COMPLETED
 
 
-def test_failure(jobs, address):
+def test_failure(jobs: Jobs, address: str) -> None:
     provider = LSFProvider(worker_init="exit 3")
     with pool(provider, address):
         with pytest.raises(BadStateException):
@@ -45,7 +46,7 @@ def test_failure(jobs, address):
         assert state(provider, id) == JobState.MISSING
 
 
-def test_cancellation(jobs, address):
+def test_cancellation(jobs: Jobs, address: str) -> None:
     provider = LSFProvider()
     with pool(provider, address):
         id = getenv("LSB_JOBID").result()

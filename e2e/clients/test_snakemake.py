@@ -2,16 +2,20 @@
 
 import signal
 import subprocess
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
+from conftest import Jobs
+
+Starter = Callable[[str], subprocess.Popen[str]]
 
 
 @pytest.fixture
-def snakemake(jobs):
+def snakemake(jobs: Jobs) -> Iterator[Starter]:
     started = []
 
-    def start(rules):
+    def start(rules: str) -> subprocess.Popen[str]:
         Path("Snakefile").write_text(rules)
         command = "snakemake --executor lsf --jobs 2 --seconds-between-status-checks 1 --default-resources runtime=5"
         started.append(subprocess.Popen(command.split(), stderr=subprocess.PIPE, text=True))
@@ -22,7 +26,7 @@ def snakemake(jobs):
         process.kill()
 
 
-def test_success(snakemake, jobs):
+def test_success(snakemake: Starter, jobs: Jobs) -> None:
     process = snakemake("""
 rule gather:
     input: expand("{sample}.id", sample=["a", "b"])
@@ -37,7 +41,7 @@ rule identify:
     assert Path("ids").read_text().split() == jobs.become("DONE", "DONE", "DONE")[:2]
 
 
-def test_failure(snakemake, jobs):
+def test_failure(snakemake: Starter, jobs: Jobs) -> None:
     process = snakemake("""
 rule fail:
     shell: "expr 6 '*' 7000; exit 3"
@@ -50,7 +54,7 @@ rule fail:
     assert "42000" in output.read_text().splitlines()
 
 
-def test_cancellation(snakemake, jobs):
+def test_cancellation(snakemake: Starter, jobs: Jobs) -> None:
     process = snakemake("""
 rule wait:
     shell: "sleep 600"

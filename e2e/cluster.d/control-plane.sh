@@ -14,8 +14,8 @@ create_credentials() { # ADDRESS
 
 # etcd listens on sockets in $DIR, so it takes no port and other users cannot reach it.
 # Its URLs must look like host:port; they name files in the working directory.
-start_etcd() {
-  daemon etcd env -C "$DIR" etcd --data-dir etcd --unsafe-no-fsync --quota-backend-bytes 8000000000 \
+start_etcd() { # FLAG...
+  daemon etcd env -C "$DIR" etcd --data-dir etcd --quota-backend-bytes 8000000000 "$@" \
     --heartbeat-interval 10 --election-timeout 100 \
     --listen-client-urls unix://etcd:1 --advertise-client-urls unix://etcd:1 \
     --listen-peer-urls unix://etcd:2 --initial-advertise-peer-urls unix://etcd:2 --initial-cluster default=unix://etcd:2

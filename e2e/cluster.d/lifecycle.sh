@@ -27,7 +27,7 @@ up() { # NODES
   create_network
   LAUNCHER=(nsenter --net="/run/netns/$NAME")
   create_credentials "$API_ADDRESS"
-  start_etcd
+  start_etcd --unsafe-no-fsync
   start_api_server "$API_ADDRESS" 443 --kubelet-preferred-address-types InternalIP \
     --enable-admission-plugins OwnerReferencesPermissionEnforcement || fail_with_log apiserver
   # Kubelets renew their leases every 2 s, so a crash can be noticed sooner than the usual 50 s.

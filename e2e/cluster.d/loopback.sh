@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # A control plane without nodes that any user can run, and that lives as long as its caller.
 
-serve_on_loopback() { # DIR
+serve_on_loopback() { # DIR STARTER
   require_tools
   umask 077
   mkdir -p "$1"
@@ -12,16 +12,36 @@ serve_on_loopback() { # DIR
   LAUNCHER=(setpriv --pdeathsig KILL)
   trap end_daemons EXIT
   trap 'exit 0' TERM INT
-  # Most of the start-up is allocation, so collecting garbage less often shortens it.
-  export GOGC=400
 
   create_credentials 127.0.0.1
-  start_etcd
-  start_api_server_on_a_free_port
-  # The node-lifecycle controller would mark nodes that have no kubelet unreachable.
-  start_controllers --controllers='*,-node-lifecycle-controller'
+  "$2"
   echo ready
   while read -r _; do :; done
+}
+
+# The node-lifecycle controller would mark nodes that have no kubelet unreachable.
+NODELESS=--controllers='*,-node-lifecycle-controller'
+
+start_for_tests() {
+  # Most of the start-up is allocation, so collecting garbage less often shortens it.
+  export GOGC=400
+  start_etcd --unsafe-no-fsync
+  start_api_server_on_a_free_port
+  start_controllers "$NODELESS"
+}
+
+# Plain Jobs are shown at their best: no rate limit holds back their controller or their scheduler.
+start_for_benchmarks() {
+  start_etcd
+  start_api_server_on_a_free_port
+  start_controllers "$NODELESS" --use-service-account-credentials=false --concurrent-job-syncs 50
+  cat >"$DIR/scheduler.yaml" <<YAML
+apiVersion: kubescheduler.config.k8s.io/v1
+kind: KubeSchedulerConfiguration
+leaderElection: {leaderElect: false}
+clientConnection: {kubeconfig: $DIR/kubeconfig, qps: 5000, burst: 5000}
+YAML
+  daemon scheduler kube-scheduler --config "$DIR/scheduler.yaml" --secure-port 0
 }
 
 # Only binding a port proves it free, so the server tries ports until one works. They lie below the range that the

@@ -1,0 +1,1 @@
+"""What the benchmarks share. It needs only Python's standard library."""
