@@ -3959,6 +3959,9 @@ spec:
                 description: What each of the command's tasks requests.
                 maxProperties: 100
                 type: object
+              reusePods:
+                description: 'Whether one pod may run many short elements in turn. It applies to `command` arrays with one task for each element. A job''s value goes before its queue''s. Default: false.'
+                type: boolean
               runLimit:
                 description: 'How long the job may run, such as 90m or 2h. Default: the queue''s.'
                 maxLength: 32
@@ -7685,6 +7688,34 @@ spec:
                       - retries
                       type: object
                     type: array
+                  chunks:
+                    description: With reusePods, the elements that each pod runs in turn. One of them counts as running, and the rest as pending.
+                    items:
+                      properties:
+                        elements:
+                          description: Their indices.
+                          type: string
+                        number:
+                          description: Its pod's name ends in this.
+                          maximum: 4294967295
+                          minimum: 0.0
+                          type: integer
+                        passed:
+                          description: How many elements came before these in its pod, and have been accounted for.
+                          maximum: 4294967295
+                          minimum: 0.0
+                          type: integer
+                        placed:
+                          description: Whether its pod is known to have been made.
+                          type: boolean
+                        withdrawn:
+                          description: Those of them that have been killed or requeued.
+                          type: string
+                      required:
+                      - elements
+                      - number
+                      type: object
+                    type: array
                   done:
                     description: How many have completed.
                     maximum: 4294967295
@@ -7695,13 +7726,18 @@ spec:
                     maximum: 4294967295
                     minimum: 0.0
                     type: integer
+                  nextChunk:
+                    description: The number of its next chunk.
+                    maximum: 4294967295
+                    minimum: 0.0
+                    type: integer
                   pending:
                     description: How many have not started.
                     maximum: 4294967295
                     minimum: 0.0
                     type: integer
                   placed:
-                    description: The elements that have pods on hosts.
+                    description: The elements that have pods of their own on hosts.
                     type: string
                   results:
                     description: The elements that have ended, by how they ended.

@@ -793,6 +793,9 @@ spec:
                 maximum: 100.0
                 minimum: 0.0
                 type: integer
+              reusePods:
+                description: 'Whether one pod may run many short elements in turn. It applies to `command` arrays with one task for each element. A job''s value goes before its queue''s. Default: false.'
+                type: boolean
               runLimit:
                 description: How long each job may run.
                 properties:

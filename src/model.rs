@@ -2,6 +2,7 @@
 
 pub mod affinity;
 pub mod array;
+pub mod chunk;
 pub mod constraints;
 pub mod dependency;
 pub mod elements;

@@ -1,10 +1,12 @@
 //! The first process in a `command` job's pod. It gives the command its surroundings, and passes on the order to stop.
 
+mod chunk;
+mod handover;
 mod processes;
 mod surroundings;
 
 use std::{
-    env, fs,
+    env, fs, io,
     path::Path,
     process::{Command, ExitCode},
     time::Duration,
@@ -12,8 +14,14 @@ use std::{
 
 use anyhow::Context;
 
-use self::{processes::Supervisor, surroundings::Surroundings};
-use crate::model::launch::{LAUNCH_VARIABLE, Launch, RUNNER_DIRECTORY, Report};
+use self::{
+    processes::{Supervisor, Watch},
+    surroundings::{Surroundings, redirect},
+};
+use crate::model::{
+    chunk::CHUNK_VARIABLE,
+    launch::{LAUNCH_VARIABLE, Launch, RUNNER_DIRECTORY, Report},
+};
 
 const TERMINATION_LOG: &str = "/dev/termination-log";
 /// As a shell has it for a command that it cannot run.
@@ -36,44 +44,74 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     };
     let (code, report) =
-        launch(&shell).await.unwrap_or_else(|error| (CANNOT_START, Report::CannotStart(format!("{error:#}"))));
-    fs::write(TERMINATION_LOG, serde_json::to_vec(&report)?).context("cannot report")?;
+        launch(shell).await.unwrap_or_else(|error| (CANNOT_START, Some(Report::CannotStart(format!("{error:#}")))));
+    if let Some(report) = report {
+        fs::write(TERMINATION_LOG, serde_json::to_vec(&report)?).context("cannot report")?;
+    }
     Ok(code.into())
 }
 
-async fn launch(shell: &[String]) -> anyhow::Result<(u8, Report)> {
+/// A chunk makes its own report as it goes.
+async fn launch(shell: Vec<String>) -> anyhow::Result<(u8, Option<Report>)> {
     let launch: Launch = serde_json::from_str(&env::var(LAUNCH_VARIABLE)?)?;
     let mut supervisor = Supervisor::new(launch.run_limit_seconds.map(Duration::from_secs))?;
     if launch.first_task_only && env::var("SLUICE_RANK").is_ok_and(|rank| rank != "0") {
         supervisor.until_told_to_stop().await;
-        return Ok((0, Report::Ran(supervisor.usage())));
+        return Ok((0, Some(Report::Ran(supervisor.usage()))));
     }
-    let surroundings = Surroundings::prepare(&launch)?;
-    let command = |text: &str| {
-        let mut command = Command::new(shell.first().map_or("/bin/sh", String::as_str));
-        surroundings.apply(command.args(shell.iter().skip(1)).arg(text));
-        command
-    };
+    let mut runner = Runner { surroundings: Surroundings::prepare(&launch)?, shell, launch, supervisor };
+    if let Ok(assignment) = env::var(CHUNK_VARIABLE) {
+        return Ok((chunk::run(&mut runner, &serde_json::from_str(&assignment)?).await?, None));
+    }
+    let (code, report) = runner.run_element(&env::var("LSB_JOBINDEX").unwrap_or_default(), None).await?;
+    Ok((code, Some(report)))
+}
 
-    if let Some(text) = &launch.pre_exec {
-        match supervisor.run(command(text)).await?.code() {
-            0 if !supervisor.is_stopping() => {}
-            code if supervisor.is_stopping() => return Ok((code.max(1), Report::Ran(supervisor.usage()))),
-            code => return Ok((code, Report::PreExecFailed(code.into()))),
+struct Runner {
+    shell: Vec<String>,
+    launch: Launch,
+    surroundings: Surroundings,
+    supervisor: Supervisor,
+}
+
+impl Runner {
+    /// It fails only if the command has not begun. An element that shares its pod has a `watch`.
+    async fn run_element(&mut self, index: &str, mut watch: Option<Watch<'_>>) -> anyhow::Result<(u8, Report)> {
+        let Self { shell, launch, surroundings, supervisor } = self;
+        surroundings.enter(launch, index)?;
+        supervisor.begin_element();
+        let shares_log = watch.is_some();
+        let command = |text: &str| {
+            let mut command = Command::new(shell.first().map_or("/bin/sh", String::as_str));
+            surroundings.apply(command.args(shell.iter().skip(1)).arg(text));
+            if shares_log {
+                // A log keeps order only within a stream, and the order tells whose output it is.
+                command.stderr(io::stdout());
+            }
+            command
+        };
+
+        if let Some(text) = &launch.pre_exec {
+            let code = supervisor.run(command(text), &mut watch).await?.code();
+            if supervisor.is_called_off() {
+                return Ok((code.max(1), Report::Ran(supervisor.usage())));
+            } else if code != 0 {
+                return Ok((code, Report::PreExecFailed(code.into())));
+            }
         }
-    }
-    let mut job = command(&launch.command);
-    if let Err(error) = surroundings.redirect(&launch, &mut job) {
-        return Ok((CANNOT_START, Report::CannotOpen(format!("{error:#}"))));
-    }
-    let exit = supervisor.run(job).await?;
-    if let Some(text) = &launch.post_exec {
-        let mut post_exec = command(text);
-        post_exec.env("LSB_JOBEXIT_STAT", exit.wait_status().to_string());
-        // The job has run, whatever becomes of this.
-        if let Err(error) = supervisor.run(post_exec).await {
-            eprintln!("sluice: the post-execution command did not run: {error:#}");
+        let mut job = command(&launch.command);
+        if let Err(error) = redirect(launch, index, &mut job) {
+            return Ok((CANNOT_START, Report::CannotOpen(format!("{error:#}"))));
         }
+        let exit = supervisor.run(job, &mut watch).await?;
+        if let Some(text) = &launch.post_exec {
+            let mut post_exec = command(text);
+            post_exec.env("LSB_JOBEXIT_STAT", exit.wait_status().to_string());
+            // The job has run, whatever becomes of this.
+            if let Err(error) = supervisor.run(post_exec, &mut watch).await {
+                eprintln!("sluice: the post-execution command did not run: {error:#}");
+            }
+        }
+        Ok((exit.code(), Report::Ran(supervisor.usage())))
     }
-    Ok((exit.code(), Report::Ran(supervisor.usage())))
 }

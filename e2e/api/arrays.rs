@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{
-    harness::{cli::row, command::assert_mentions, manifest::job},
-    simulation::{Cluster, Kind, Traffic, env_of, label_of, name_of, text},
+    harness::{cli::row, command::assert_mentions, manifest::job, status::results},
+    simulation::{Cluster, Kind, Traffic, env_of, label_of, name_of},
 };
 
 #[test]
@@ -120,12 +120,4 @@ fn elements_know_their_index_report_compactly_and_are_killed_or_requeued_alone()
         cluster.await_elements("teams", [index, index]).iter().for_each(|pod| cluster.kubelet.finish(pod, 0));
     }
     cluster.await_job("teams", json!({"phase": "Done", "array": {"done": 2}}));
-}
-
-/// An array's results, each written `ELEMENTS REASON`.
-fn results(status: &Value) -> Vec<String> {
-    let written = |result: &Value| format!("{} {}", text(&result["elements"]), text(&result["reason"]));
-    let mut results: Vec<_> = status["array"]["results"].as_array().unwrap().iter().map(written).collect();
-    results.sort();
-    results
 }

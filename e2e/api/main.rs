@@ -33,6 +33,7 @@ mod preemption;
 mod queues;
 mod requeue;
 mod restarts;
+mod reuse;
 mod sizing;
 mod stale_views;
 mod suspension;

@@ -23,6 +23,11 @@ pub fn job(name: &str) -> Workload {
     Workload { manifest, pod_spec: "/spec/template/spec" }
 }
 
+/// A BatchJob that runs a shell command for the administrator.
+pub fn command_job(name: &str, command: &str) -> Workload {
+    job(name).spec(json!({"template": null, "user": "admin", "command": command}))
+}
+
 /// A pod that is not a BatchJob's, but asks Sluice to schedule it.
 pub fn pod(name: &str) -> Workload {
     let containers = [container("main", json!({}))];

@@ -6,4 +6,5 @@ pub mod cli;
 pub mod command;
 pub mod kubectl;
 pub mod manifest;
+pub mod status;
 pub mod wait;

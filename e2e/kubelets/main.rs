@@ -16,6 +16,7 @@ mod lost_nodes;
 mod memory;
 mod ownership;
 mod queries;
+mod reuse;
 mod starting;
 mod suspension;
 mod uninstall;

@@ -11,6 +11,7 @@ use self::amounts::{job_amounts, policy_amounts, queue_amounts, thresholds};
 use super::{
     command::{CommandSpec, SECRET_PREFIX},
     freezing::SUSPENDED_LABEL,
+    job_layout::REUSE_NEEDS,
     keys::{CHARGE_ANNOTATION, PAUSES_ANNOTATION, PREEMPTED_ANNOTATION, SCHEDULER_NAME, USER_ANNOTATION},
     object::Object,
 };
@@ -94,6 +95,10 @@ fn job_shapes() -> [Value; 2] {
         check(
             &format!("{} || object.spec.?actions.orValue([]).all(action, !has(action.elements))", has("array")),
             "spec.actions can name elements only of an array",
+        ),
+        check(
+            "!object.spec.?reusePods.orValue(false) || (has(object.spec.command) && has(object.spec.array) && object.spec.?tasks.orValue(1) == 1)",
+            &format!("spec.reusePods {REUSE_NEEDS}"),
         ),
         check(
             "oldObject == null || (has(object.spec.master) == has(oldObject.spec.master) && has(object.spec.template) == has(oldObject.spec.template))",

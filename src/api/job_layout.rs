@@ -9,11 +9,13 @@ use super::{
 };
 use crate::model::{
     array::Array,
+    chunk::ChunkNumber,
     elements::Element,
     task::{Part, Span, Uid},
 };
 
 pub const MOST_TASKS: u32 = 1000;
+pub const REUSE_NEEDS: &str = "needs spec.command and spec.array, with one task for each element";
 
 /// The part of a job's spec that never changes.
 #[derive(Clone, Debug)]
@@ -23,6 +25,8 @@ pub struct Layout {
     pub array: Array,
     pub is_array: bool,
     pub has_master: bool,
+    /// Whether one pod could run several of its elements.
+    pub allows_reuse: bool,
     /// 0 for a master without workers.
     pub tasks: u32,
     pub span: Span,
@@ -37,6 +41,7 @@ impl Layout {
             array: Array::single(),
             is_array: false,
             has_master: false,
+            allows_reuse: false,
             tasks: 1,
             span: Span::Any,
         }
@@ -55,7 +60,12 @@ impl Layout {
         if array.is_some() && spec.master.is_some() {
             return Err(Invalid::new("spec.array", "cannot be combined with a master"));
         }
+        let allows_reuse = array.is_some() && spec.run.command.is_some() && tasks == 1;
+        if spec.policy.reuse_pods == Some(true) && !allows_reuse {
+            return Err(Invalid::new("spec.reusePods", REUSE_NEEDS));
+        }
         Ok(Self {
+            allows_reuse,
             is_array: array.is_some(),
             array: array.unwrap_or_else(Array::single),
             has_master: spec.master.is_some(),
@@ -90,7 +100,7 @@ impl Layout {
     }
 
     pub fn has(&self, element: Element, part: Part) -> bool {
-        element.0 < self.array.size()
+        (element.0 < self.array.size() || (self.allows_reuse && ChunkNumber::of(element).is_some()))
             && match part {
                 Part::Master => self.has_master,
                 Part::Rank(rank) => rank < self.tasks,
@@ -131,14 +141,15 @@ impl Layout {
         metadata["name"] = self.pod_name(element, part).into();
         metadata["ownerReferences"] = json!([self.owner()]);
         metadata["labels"][JOB_LABEL] = self.job.as_str().into();
-        if self.is_array {
-            metadata["labels"][INDEX_LABEL] = self.array.index(element).to_string().into();
+        let index = ChunkNumber::of(element).is_none().then(|| self.array.index(element).to_string());
+        if let Some(index) = index.as_deref().filter(|_| self.is_array) {
+            metadata["labels"][INDEX_LABEL] = index.into();
         }
         if let (Part::Rank(rank), 2..) = (part, self.tasks) {
             metadata["labels"][RANK_LABEL] = rank.to_string().into();
         }
 
-        variables.push(("LSB_JOBINDEX", self.array.index(element).to_string()));
+        variables.extend(index.map(|index| ("LSB_JOBINDEX", index)));
         if let Some(last) = self.array.size().checked_sub(1).filter(|_| self.is_array) {
             let step = self.array.index(Element(last.min(1))).saturating_sub(self.array.index(Element(0))).max(1);
             let end = self.array.index(Element(last));
@@ -167,6 +178,9 @@ impl Layout {
     }
 
     fn suffix(&self, element: Element, part: Part) -> String {
+        if let Some(ChunkNumber(number)) = ChunkNumber::of(element) {
+            return format!("-chunk{number}");
+        }
         let index = self.is_array.then(|| self.array.index(element).to_string());
         let part = (part == Part::Master || self.tasks > 1).then(|| part.into());
         index.into_iter().chain(part).map(|piece| format!("-{piece}")).collect()

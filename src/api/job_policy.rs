@@ -9,6 +9,9 @@ use crate::model::queue as model;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct JobPolicy {
+    /// Whether one pod may run many short elements in turn. It applies to `command` arrays with one task for each
+    /// element. A job's value goes before its queue's. Default: false.
+    pub reuse_pods: Option<bool>,
     /// Whether a job starts again after its node is lost or its pod is evicted. A job's value goes before its queue's.
     /// Default: false.
     pub rerunnable: Option<bool>,
@@ -30,6 +33,7 @@ pub struct JobPolicy {
 impl JobPolicy {
     pub fn to_model(&self) -> model::JobPolicy {
         model::JobPolicy {
+            reuse_pods: self.reuse_pods,
             rerunnable: self.rerunnable,
             requeue_exit_codes: self.requeue_exit_codes.clone(),
             max_retries: self.max_retries,

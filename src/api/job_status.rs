@@ -9,6 +9,7 @@ use strum::Display;
 
 use super::object::{stored_time, time};
 use crate::model::{
+    chunk::ChunkNumber,
     names::{HostName, QueueName},
     pending::PendingClock,
     reason::{Phase, Reason},
@@ -150,7 +151,7 @@ pub struct PodRecord {
 
 /// Lists of elements are written as in spec.array.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[serde(rename_all = "camelCase", default)]
 pub struct ArrayStatus {
     /// How many elements it has.
     pub size: u32,
@@ -164,13 +165,38 @@ pub struct ArrayStatus {
     pub done: u32,
     /// How many have ended in any other way.
     pub exited: u32,
-    /// The elements that have pods on hosts.
+    /// The elements that have pods of their own on hosts.
     pub placed: String,
     /// The elements that have ended, by how they ended.
     pub results: Vec<ElementResults>,
     /// The elements that have been requeued and have not ended.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub attempts: Vec<ElementAttempts>,
+    /// With reusePods, the elements that each pod runs in turn. One of them counts as running, and the rest as pending.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub chunks: Vec<ChunkRecord>,
+    /// The number of its next chunk.
+    #[schemars(with = "Option<u32>")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_chunk: Option<ChunkNumber>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ChunkRecord {
+    /// Its pod's name ends in this.
+    #[schemars(with = "u32")]
+    pub number: ChunkNumber,
+    /// Their indices.
+    pub elements: String,
+    /// Those of them that have been killed or requeued.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub withdrawn: String,
+    /// Whether its pod is known to have been made.
+    #[serde(default)]
+    pub placed: bool,
+    /// How many elements came before these in its pod, and have been accounted for.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub passed: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -18,6 +18,9 @@ pub const CHARGE_ANNOTATION: &str = "sluice.dev/charge";
 pub const PAUSES_ANNOTATION: &str = "sluice.dev/pauses";
 /// Holds a [`Preempted`](super::disruption::Preempted): why a pod is being evicted.
 pub const PREEMPTED_ANNOTATION: &str = "sluice.dev/preempted";
+/// On a reused pod: the indices that it was given, and those of them that it is to drop.
+pub const ELEMENTS_ANNOTATION: &str = "sluice.dev/elements";
+pub const WITHDRAWN_ANNOTATION: &str = "sluice.dev/withdrawn";
 /// On a job: its submitter waits for its id.
 pub const AWAITED_ANNOTATION: &str = "sluice.dev/awaited";
 /// On a job: the host that bsub ran on, and the options that gave it its resources.

@@ -1,5 +1,6 @@
 //! Pods: what they ask for, how they fare, and how a job's are made.
 
+mod chunk;
 mod draft;
 mod needs;
 mod pauses;
@@ -8,12 +9,17 @@ mod size;
 mod spec;
 mod terms;
 
-use std::{net::SocketAddr, sync::Arc, time::Duration};
+use std::{
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
+    time::Duration,
+};
 
 use k8s_openapi::api::core::v1::Pod;
 
 use self::progress::PodStatus;
 pub use self::{
+    chunk::{assign_chunk, obstacle_to_reuse},
     draft::{ContainerDefaults, Draft, WholePodMemory},
     needs::Needs,
     pauses::Pauses,
@@ -25,9 +31,9 @@ use super::{
     disruption::Preempted,
     freezing::{SUSPENDED_LABEL, Suspender},
     keys::{
-        AGENT_LABELS, AGENT_PORT_NAME, CHARGE_ANNOTATION, GANG_LABEL, GANG_SIZE_LABEL, INDEX_LABEL, JOB_LABEL,
-        MASTER_ROLE, PAUSES_ANNOTATION, PREEMPTED_ANNOTATION, PROJECT_LABEL, QUEUE_LABEL, RANK_LABEL, RESULT_FINALIZER,
-        ROLE_LABEL, SCHEDULER_NAME,
+        AGENT_LABELS, AGENT_PORT_NAME, CHARGE_ANNOTATION, ELEMENTS_ANNOTATION, GANG_LABEL, GANG_SIZE_LABEL,
+        INDEX_LABEL, JOB_LABEL, MASTER_ROLE, PAUSES_ANNOTATION, PREEMPTED_ANNOTATION, PROJECT_LABEL, QUEUE_LABEL,
+        RANK_LABEL, RESULT_FINALIZER, ROLE_LABEL, SCHEDULER_NAME,
     },
     object::{Invalid, Object, time},
 };
@@ -81,6 +87,8 @@ pub struct BatchFacts {
     pub preempted: Option<Preempted>,
     /// Whether the kubelet would kill a container that stopped answering.
     pub probed: bool,
+    /// Kept only for a reused pod.
+    pub address: Option<IpAddr>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,6 +146,7 @@ impl PodFacts {
             probed: spec
                 .all_containers()
                 .any(|container| container.liveness_probe.or(container.startup_probe).is_some()),
+            address: pod.annotation(ELEMENTS_ANNOTATION).and_then(|_| status.pod_ip.parse().ok()),
         };
         let agent = || {
             let mut ports = spec.containers.iter().flat_map(|container| &container.ports);

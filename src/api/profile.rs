@@ -176,15 +176,19 @@ impl RunnerImage {
 
 /// This comes last, so that jobs which differ in nothing else share a dry run.
 pub fn mount_secret(pod: &mut Value, job: Uid) {
-    let additions = [
-        (
-            "/spec/volumes",
-            json!({"name": "sluice-private", "secret": {"secretName": secret_name(job), "defaultMode": 0o444}}),
-        ),
-        ("/spec/containers/0/volumeMounts", json!({"name": "sluice-private", "mountPath": PRIVATE_DIRECTORY})),
-    ];
-    for (list, item) in additions {
-        pod.pointer_mut(list).and_then(Value::as_array_mut).into_iter().for_each(|list| list.push(item.clone()));
+    let secret = json!({"secretName": secret_name(job), "defaultMode": 0o444});
+    mount(pod, json!({"name": "sluice-private", "secret": secret}), PRIVATE_DIRECTORY);
+}
+
+/// Gives the job's container a volume.
+pub(super) fn mount(pod: &mut Value, volume: Value, path: &str) {
+    add_to(pod, "/spec/containers/0/volumeMounts", json!({"name": volume["name"], "mountPath": path}));
+    add_to(pod, "/spec/volumes", volume);
+}
+
+pub(super) fn add_to(pod: &mut Value, list: &str, item: Value) {
+    if let Some(list) = pod.pointer_mut(list).and_then(Value::as_array_mut) {
+        list.push(item);
     }
 }
 

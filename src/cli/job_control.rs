@@ -161,7 +161,7 @@ impl<'a> Subject<'a> {
         let (any_unended, any_begun) = match &selection {
             Some(selection) => {
                 let stages = selection.stages(status)?;
-                let placed = !stages.placed.is_empty();
+                let placed = !stages.placed.is_empty() || !stages.in_line.is_empty();
                 (placed || !stages.waiting.is_empty(), placed || !stages.ended.is_empty())
             }
             None => {

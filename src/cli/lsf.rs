@@ -7,6 +7,7 @@ mod bsub;
 mod bwait;
 mod columns;
 mod control;
+mod element_pods;
 pub mod env;
 mod history;
 mod hosts;

@@ -42,6 +42,8 @@ pub struct Selection {
 pub struct Stages<'a> {
     pub waiting: ElementSet,
     pub placed: ElementSet,
+    /// In a reused pod, behind the element that stands for it among the `placed`.
+    pub in_line: ElementSet,
     pub ended: Vec<(&'a ElementResults, ElementSet)>,
 }
 
@@ -49,20 +51,26 @@ impl Selection {
     pub fn stages<'a>(&self, status: &'a BatchJobStatus) -> anyhow::Result<Stages<'a>> {
         let finder = self.array.finder();
         let mut waiting = self.elements.clone();
-        let mut take = |shown: &str| {
-            let taken = waiting.intersection(&finder.read(shown).context("cannot read status.array")?);
+        let read = |shown: &str| finder.read(shown).context("cannot read status.array");
+        let mut take = |elements: ElementSet| {
+            let taken = waiting.intersection(&elements);
             waiting.subtract(&taken);
-            anyhow::Ok(taken)
+            taken
         };
-        let (mut ended, mut placed) = (Vec::new(), ElementSet::default());
+        let (mut ended, mut placed, mut in_line) = (Vec::new(), ElementSet::default(), ElementSet::default());
         if let Some(array) = &status.array {
             for result in &array.results {
-                ended.push((result, take(&result.elements)?));
+                ended.push((result, take(read(&result.elements)?)));
             }
-            placed = take(&array.placed)?;
+            placed = take(read(&array.placed)?);
+            for chunk in array.chunks.iter().filter(|chunk| chunk.placed) {
+                let mut members = read(&chunk.elements)?.without(&read(&chunk.withdrawn)?);
+                placed.add(&take(members.pop_first().into_iter().collect()));
+                in_line.add(&take(members));
+            }
         }
         ended.retain(|(_, elements)| !elements.is_empty());
-        Ok(Stages { waiting, placed, ended })
+        Ok(Stages { waiting, placed, in_line, ended })
     }
 }
 

@@ -7,6 +7,8 @@ use crate::model::reason::{Phase, Reason};
 pub enum Stat {
     Pend,
     Psusp,
+    /// It has a turn in a reused pod, as a member of one of LSF's chunk jobs has.
+    Wait,
     Run,
     Ususp,
     Ssusp,
@@ -32,7 +34,7 @@ impl Stat {
     }
 
     pub fn waits(self) -> bool {
-        matches!(self, Self::Pend | Self::Psusp)
+        matches!(self, Self::Pend | Self::Psusp | Self::Wait)
     }
 
     pub fn is_suspended(self) -> bool {

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::chunk::Journal;
+
 /// Holds the [`Launch`], as JSON.
 pub const LAUNCH_VARIABLE: &str = "SLUICE_LAUNCH";
 pub const HOST_VARIABLE: &str = "SLUICE_HOST";
@@ -67,6 +69,7 @@ pub enum Report {
     /// The job's own input or output file.
     CannotOpen(String),
     PreExecFailed(i32),
+    Chunk(Journal),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +77,7 @@ pub enum Report {
 pub struct Usage {
     pub cpu_millis: i64,
     pub peak_memory: i64,
+    pub wall_millis: Option<u64>,
 }
 
 /// Fills in `%J` and `%I`.

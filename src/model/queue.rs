@@ -75,6 +75,7 @@ pub struct Overrides {
 /// What a job may state for itself, and otherwise takes from its queue.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct JobPolicy {
+    pub reuse_pods: Option<bool>,
     pub rerunnable: Option<bool>,
     pub requeue_exit_codes: Option<Vec<i32>>,
     pub max_retries: Option<u32>,
@@ -86,6 +87,7 @@ pub struct JobPolicy {
 impl JobPolicy {
     pub fn or(self, defaults: &Self) -> Self {
         Self {
+            reuse_pods: self.reuse_pods.or(defaults.reuse_pods),
             rerunnable: self.rerunnable.or(defaults.rerunnable),
             requeue_exit_codes: self.requeue_exit_codes.or_else(|| defaults.requeue_exit_codes.clone()),
             max_retries: self.max_retries.or(defaults.max_retries),

@@ -3,10 +3,11 @@
 use std::{os::unix::process::CommandExt, process::Command, time::Duration};
 
 use anyhow::Context;
+use futures::FutureExt;
 use nix::{
     sys::{
         resource::{UsageWho, getrusage},
-        signal::{Signal, killpg},
+        signal::{Signal, kill, killpg},
         time::TimeValLike,
     },
     unistd::Pid,
@@ -15,7 +16,8 @@ use procfs::WithCurrentSystemInfo;
 use rustix::process::{WaitOptions, wait};
 use tokio::{
     signal::unix::{self, SignalKind, signal},
-    time::{Instant, interval, sleep_until},
+    task::yield_now,
+    time::{Instant, Interval, MissedTickBehavior, interval_at, sleep_until},
 };
 
 use crate::model::launch::Usage;
@@ -25,6 +27,19 @@ const BETWEEN_SIGNALS: Duration = Duration::from_secs(10);
 const AT_RUN_LIMIT: &[Signal] = &[Signal::SIGUSR2, Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL];
 /// The operator's idea of when the job started is good to about this.
 const CLOCK_SLACK: Duration = Duration::from_secs(2);
+const BETWEEN_SAMPLES: Duration = Duration::from_secs(1);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
+const LAST_WORDS: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
+    Pod,
+    RunLimit,
+    Withdrawn,
+}
+
+/// Is asked, time and again, whether an element is to be stopped while its pod goes on.
+pub type Watch<'a> = &'a mut dyn FnMut() -> Option<Stop>;
 
 pub struct Supervisor {
     children: unix::Signal,
@@ -33,6 +48,10 @@ pub struct Supervisor {
     run_limit_at: Option<Instant>,
     is_stopping: bool,
     peak_memory: u64,
+    /// Of the present element.
+    began: Instant,
+    groups: Vec<Pid>,
+    stopped_for: Option<Stop>,
 }
 
 #[derive(Clone, Copy)]
@@ -65,6 +84,9 @@ impl Supervisor {
             run_limit_at: run_limit.and_then(|limit| Instant::now().checked_add(limit.saturating_sub(CLOCK_SLACK))),
             is_stopping: false,
             peak_memory: 0,
+            began: Instant::now(),
+            groups: Vec::new(),
+            stopped_for: None,
         })
     }
 
@@ -76,12 +98,41 @@ impl Supervisor {
         self.terminate.recv().await;
     }
 
+    /// Looks for the order, and does not wait for it.
+    pub async fn has_been_told_to_stop(&mut self) -> bool {
+        // Signals are taken in only while the runtime has control.
+        yield_now().await;
+        self.is_stopping |= self.terminate.recv().now_or_never().is_some();
+        self.is_stopping
+    }
+
+    pub fn begin_element(&mut self) {
+        (self.began, self.stopped_for) = (Instant::now(), None);
+    }
+
+    /// Why the element was cut short.
+    pub fn stopped_for(&self) -> Option<Stop> {
+        self.stopped_for
+    }
+
+    /// Whether the element's command is not to begin after all.
+    pub fn is_called_off(&mut self) -> bool {
+        self.stopped_for = self.stopped_for.or(self.is_stopping.then_some(Stop::Pod));
+        self.stopped_for.is_some()
+    }
+
     /// Once told to stop, it waits for the whole group: a script's traps may outlive the shell that started it.
-    pub async fn run(&mut self, mut command: Command) -> anyhow::Result<Exit> {
+    pub async fn run(&mut self, mut command: Command, watch: &mut Option<Watch<'_>>) -> anyhow::Result<Exit> {
         let child = command.process_group(0).spawn();
         let child = child.with_context(|| format!("cannot run {}", command.get_program().display()))?;
-        let (group, mut samples) = (Pid::from_raw(child.id().try_into()?), interval(Duration::from_secs(1)));
-        let (mut exit, mut signals, mut next_signal) = (None, &[][..], Instant::now());
+        let group = Pid::from_raw(child.id().cast_signed());
+        self.groups.push(group);
+        let [mut samples, mut looks] = [BETWEEN_SAMPLES, BETWEEN_LOOKS].map(every);
+        let (mut exit, mut cause, mut signals, mut next_signal) = (None, self.stopped_for, &[][..], Instant::now());
+        if cause.is_some() && watch.is_some() {
+            // No kubelet bounds the post-execution command of an element that was stopped alone.
+            (signals, next_signal) = (&[Signal::SIGKILL], next_signal + LAST_WORDS);
+        }
         loop {
             exit = reap(group).or(exit);
             if let Some(exit) = exit.filter(|_| signals.is_empty() || killpg(group, None).is_err()) {
@@ -90,16 +141,36 @@ impl Supervisor {
             tokio::select! {
                 _ = self.children.recv() => {}
                 _ = samples.tick() => self.peak_memory = self.peak_memory.max(resident_memory(group)),
+                _ = looks.tick(), if cause.is_none() && watch.is_some() => {
+                    cause = watch.as_mut().and_then(|watch| watch());
+                    signals = cause.map_or(&[], |cause| series(cause == Stop::RunLimit));
+                }
                 _ = self.terminate.recv(), if !self.is_stopping => {
-                    let is_at_limit = self.run_limit_at.is_some_and(|limit| limit <= Instant::now());
-                    (self.is_stopping, signals) = (true, &AT_RUN_LIMIT[usize::from(!is_at_limit)..]);
+                    self.is_stopping = true;
+                    if cause.is_none() {
+                        let is_at_limit = self.run_limit_at.is_some_and(|limit| limit <= Instant::now());
+                        (cause, signals) = (Some(Stop::Pod), series(is_at_limit && watch.is_none()));
+                    }
                 }
                 () = sleep_until(next_signal), if !signals.is_empty() => {
                     // The group may have ended this instant.
                     let _ = killpg(group, signals[0]);
+                    self.stopped_for = cause;
                     (signals, next_signal) = (&signals[1..], Instant::now() + BETWEEN_SIGNALS);
                 }
             }
+        }
+    }
+
+    /// Kills what an element has left running, as the end of its container would.
+    pub fn clear_away(&mut self) {
+        for group in self.groups.drain(..) {
+            let _ = killpg(group, Signal::SIGKILL);
+        }
+        // A container's first process inherits what has left its group. With no such child, it spares probes and
+        // `kubectl exec`.
+        if std::process::id() == 1 && wait(WaitOptions::NOHANG).is_ok() {
+            let _ = kill(Pid::from_raw(-1), Signal::SIGKILL);
         }
     }
 
@@ -108,8 +179,20 @@ impl Supervisor {
         let children = getrusage(UsageWho::RUSAGE_CHILDREN).ok();
         let cpu = children.map_or(0, |used| (used.user_time() + used.system_time()).num_milliseconds());
         let largest = children.map_or(0, |used| used.max_rss() * 1024);
-        Usage { cpu_millis: cpu, peak_memory: self.peak_memory.cast_signed().max(largest) }
+        let wall_millis = self.stopped_for.is_none().then(|| self.began.elapsed().as_millis() as u64);
+        Usage { cpu_millis: cpu, peak_memory: self.peak_memory.cast_signed().max(largest), wall_millis }
     }
+}
+
+/// It does not make up for the time that its pod spent frozen.
+fn every(pause: Duration) -> Interval {
+    let mut ticks = interval_at(Instant::now() + pause, pause);
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    ticks
+}
+
+fn series(is_at_limit: bool) -> &'static [Signal] {
+    &AT_RUN_LIMIT[usize::from(!is_at_limit)..]
 }
 
 /// Collects every child that has ended, orphans too, and returns how the leader did.

@@ -5,6 +5,7 @@ use std::{
     env,
     ffi::{OsStr, OsString},
     fs::{self, File},
+    io,
     os::unix::{ffi::OsStrExt, fs::PermissionsExt},
     path::{Path, PathBuf},
     process::Command,
@@ -12,9 +13,12 @@ use std::{
 
 use anyhow::{Context, ensure};
 
-use crate::model::launch::{
-    HOST_VARIABLE, LAUNCH_VARIABLE, Launch, PRIVATE_DIRECTORY, PRIVATE_KEYS, Private, RUNNER_DIRECTORY, Redirect,
-    expand,
+use crate::model::{
+    chunk::CHUNK_VARIABLE,
+    launch::{
+        HOST_VARIABLE, LAUNCH_VARIABLE, Launch, PRIVATE_DIRECTORY, PRIVATE_KEYS, Private, RUNNER_DIRECTORY, Redirect,
+        expand,
+    },
 };
 
 /// The pod's own variables that start so describe it, and not the host that the job came from.
@@ -28,14 +32,6 @@ pub struct Surroundings {
 impl Surroundings {
     pub fn prepare(launch: &Launch) -> anyhow::Result<Self> {
         let own = Path::new(RUNNER_DIRECTORY);
-        let directory = launch.directory.as_deref().map_or_else(|| own.join("scratch"), |path| expanded(path).into());
-        // As in LSF, a directory that is named after the job is made for it.
-        if launch.directory.as_ref().is_none_or(|path| directory != Path::new(path)) {
-            fs::create_dir_all(&directory).with_context(|| format!("cannot make {}", directory.display()))?;
-        }
-        env::set_current_dir(&directory)
-            .with_context(|| format!("cannot enter the working directory {}", directory.display()))?;
-
         let private = launch.private_digest.as_deref().map(read_private).transpose()?.unwrap_or_default();
         let (script, host_file) = (own.join("script"), own.join("hosts"));
         fs::write(&script, &private.script)?;
@@ -44,10 +40,8 @@ impl Surroundings {
         let slots = Vec::from_iter(hosts.split(' ').flat_map(|host| std::iter::repeat_n(host, launch.slots as usize)));
         fs::write(&host_file, slots.join("\n") + "\n")?;
 
-        let mut surroundings = Self { variables: environment(&private.environment), directory };
-        let file = |redirect: &Option<Redirect>| redirect.as_ref().map(|redirect| expanded(&redirect.path).into());
-        let ours: [(_, Option<OsString>); 9] = [
-            ("PWD", Some(surroundings.directory.clone().into())),
+        let mut surroundings = Self { variables: environment(&private.environment), directory: PathBuf::new() };
+        surroundings.set([
             ("LSB_HOSTS", Some(slots.join(" ").into())),
             (
                 "LSB_MCPU_HOSTS",
@@ -56,36 +50,67 @@ impl Surroundings {
             ("LSB_DJOB_NUMPROC", Some(slots.len().to_string().into())),
             ("LSB_DJOB_HOSTFILE", Some(host_file.into())),
             ("LSB_JOBFILENAME", Some(script.into())),
+            (LAUNCH_VARIABLE, None),
+            (CHUNK_VARIABLE, None),
+        ]);
+        Ok(surroundings)
+    }
+
+    /// Makes them those of one element.
+    pub fn enter(&mut self, launch: &Launch, index: &str) -> anyhow::Result<()> {
+        let directory = launch.directory.as_deref().map_or_else(scratch, |path| expanded(path, index).into());
+        // As in LSF, a directory that is named after the job is made for it.
+        if launch.directory.as_ref().is_none_or(|path| directory != Path::new(path)) {
+            fs::create_dir_all(&directory).with_context(|| format!("cannot make {}", directory.display()))?;
+        }
+        env::set_current_dir(&directory)
+            .with_context(|| format!("cannot enter the working directory {}", directory.display()))?;
+        let file = |redirect: &Option<Redirect>| redirect.as_ref().map(|to| expanded(&to.path, index).into());
+        self.set([
+            ("PWD", Some(directory.clone().into())),
+            ("LSB_JOBINDEX", Some(index.into())),
             ("LSB_OUTPUTFILE", file(&launch.output)),
             ("LSB_ERRORFILE", file(&launch.error)),
-            (LAUNCH_VARIABLE, None),
-        ];
-        for (name, value) in ours {
-            surroundings.variables.remove(OsStr::new(name));
-            surroundings.variables.extend(value.map(|value| (name.into(), value)));
-        }
-        Ok(surroundings)
+        ]);
+        self.directory = directory;
+        Ok(())
+    }
+
+    /// So that the next element finds none of the last one's files.
+    pub fn clear_scratch(&self) -> io::Result<()> {
+        if self.directory == scratch() { fs::remove_dir_all(&self.directory) } else { Ok(()) }
     }
 
     pub fn apply(&self, command: &mut Command) {
         command.current_dir(&self.directory).env_clear().envs(&self.variables);
     }
 
-    /// What has no file goes to the pod's log.
-    pub fn redirect(&self, launch: &Launch, command: &mut Command) -> anyhow::Result<()> {
-        if let Some(path) = launch.input.as_deref().map(expanded) {
-            command.stdin(File::open(&path).with_context(|| format!("cannot read {path}"))?);
+    fn set<const N: usize>(&mut self, variables: [(&str, Option<OsString>); N]) {
+        for (name, value) in variables {
+            self.variables.remove(OsStr::new(name));
+            self.variables.extend(value.map(|value| (name.into(), value)));
         }
-        let [output, error] = [(&launch.output, "out"), (&launch.error, "err")]
-            .map(|(redirect, ending)| redirect.as_ref().map(|redirect| open(redirect, ending)).transpose());
-        if let Some(output) = output? {
-            command.stderr(output.try_clone()?).stdout(output);
-        }
-        if let Some(error) = error? {
-            command.stderr(error);
-        }
-        Ok(())
     }
+}
+
+/// What has no file goes to the pod's log.
+pub fn redirect(launch: &Launch, index: &str, command: &mut Command) -> anyhow::Result<()> {
+    if let Some(path) = launch.input.as_deref().map(|path| expanded(path, index)) {
+        command.stdin(File::open(&path).with_context(|| format!("cannot read {path}"))?);
+    }
+    let [output, error] = [(&launch.output, "out"), (&launch.error, "err")]
+        .map(|(redirect, ending)| redirect.as_ref().map(|redirect| open(redirect, index, ending)).transpose());
+    if let Some(output) = output? {
+        command.stderr(output.try_clone()?).stdout(output);
+    }
+    if let Some(error) = error? {
+        command.stderr(error);
+    }
+    Ok(())
+}
+
+fn scratch() -> PathBuf {
+    Path::new(RUNNER_DIRECTORY).join("scratch")
 }
 
 /// Anyone who may submit jobs can create a Secret of the job's name, but only its user can have set the digest.
@@ -113,10 +138,10 @@ fn environment(submitted: &[u8]) -> BTreeMap<OsString, OsString> {
 }
 
 /// Always for appending, so that two streams or two elements can share a file.
-fn open(Redirect { path, overwrite }: &Redirect, ending: &str) -> anyhow::Result<File> {
-    let mut file = PathBuf::from(expanded(path));
+fn open(Redirect { path, overwrite }: &Redirect, index: &str, ending: &str) -> anyhow::Result<File> {
+    let mut file = PathBuf::from(expanded(path, index));
     if path.ends_with('/') || file.is_dir() {
-        file.push(expanded(&format!("%J.{ending}")));
+        file.push(expanded(&format!("%J.{ending}"), index));
     }
     let open = || {
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
@@ -128,7 +153,6 @@ fn open(Redirect { path, overwrite }: &Redirect, ending: &str) -> anyhow::Result
     open().with_context(|| format!("cannot write {}", file.display()))
 }
 
-fn expanded(path: &str) -> String {
-    let [id, index] = ["LSB_JOBID", "LSB_JOBINDEX"].map(|name| env::var(name).unwrap_or_default());
-    expand(path, &id, &index)
+fn expanded(path: &str, index: &str) -> String {
+    expand(path, &env::var("LSB_JOBID").unwrap_or_default(), index)
 }

@@ -32,6 +32,14 @@ impl Kubelet {
         self.report(pod, if exit_code == 0 { "Succeeded" } else { "Failed" }, json!({"terminated": end}));
     }
 
+    /// Ends a `command` job's pod with its runner's termination message.
+    pub fn finish_reporting(&self, pod: &Value, exit_code: u8, report: &Value) {
+        let end = json!({
+            "exitCode": exit_code, "message": report.to_string(), "startedAt": self.now(), "finishedAt": self.now(),
+        });
+        self.report(pod, if exit_code == 0 { "Succeeded" } else { "Failed" }, json!({"terminated": end}));
+    }
+
     /// Accepts the pod, but cannot start its containers.
     pub fn stall(&self, pod: &Value, reason: &str, message: &str) {
         self.report(pod, "Pending", json!({"waiting": {"reason": reason, "message": message}}));

@@ -61,6 +61,8 @@ pub struct Progress {
     pub ending: Option<Ending>,
     /// Whether it has given up its room.
     pub over: bool,
+    /// Whether its kubelet saw it end. Otherwise its status, and what it wrote last, may be out of date.
+    pub witnessed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -112,6 +114,7 @@ impl Progress {
                     ..ending
                 }),
             over,
+            witnessed: finished && !status.was_collected() && !status.containers().any(ContainerStatus::was_cut_off),
         }
     }
 }
@@ -132,6 +135,11 @@ impl PodStatus {
 
     fn condition(&self, kind: &str, status: &str) -> Option<&PodCondition> {
         self.conditions.iter().find(|condition| condition.type_ == kind && condition.status == status)
+    }
+
+    fn was_collected(&self) -> bool {
+        let disruption = self.condition("DisruptionTarget", "True");
+        disruption.is_some_and(|disruption| disruption.reason.as_deref() == Some("DeletionByPodGC"))
     }
 
     fn time_to_start(&self) -> Duration {
@@ -167,7 +175,7 @@ impl PodStatus {
             ("Succeeded", "", ..) => {
                 return Ending { reason: Reason::Completed, message: None, exit_code: Some(0), report: None };
             }
-            (_, "", Some(disruption), _) if disruption.reason.as_deref() == Some("DeletionByPodGC") => {
+            (_, "", ..) if self.was_collected() => {
                 Ending::new(Reason::HostLost, "its host was removed from the cluster")
             }
             (_, "", Some(disruption), _) => Ending::new(
@@ -185,6 +193,7 @@ impl PodStatus {
                     Some(Report::Ran(_)) => format!("its command exited with code {}", end.exit_code),
                     Some(Report::CannotStart(cause) | Report::CannotOpen(cause)) => cause,
                     Some(Report::PreExecFailed(code)) => format!("its pre-execution command exited with code {code}"),
+                    Some(Report::Chunk(_)) => format!("its runner was stopped, with code {}", end.exit_code),
                     None => format!("container {name} exited with code {}{detail}", end.exit_code),
                 };
                 Ending::new(Reason::Error, message)
@@ -210,6 +219,11 @@ impl ContainerStatus {
         self.state.running.is_some()
             || self.last_state.terminated.is_some()
             || self.state.terminated.as_ref().is_some_and(known)
+    }
+
+    /// This is how runtimes report a container that ran when their host went down.
+    fn was_cut_off(&self) -> bool {
+        self.ends().any(|end| end.reason.as_deref() == Some("Unknown") || end.exit_code == 255)
     }
 
     fn could_not_start(&self) -> bool {

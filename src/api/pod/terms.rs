@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     api::scalars::{Quantities, Span},
     model::{
+        chunk::SLICE,
         names::{ApplicationName, ProjectName, QueueName, UserName},
         queue::Queue,
         resources::Stated,
@@ -107,6 +108,13 @@ impl Times {
     pub fn new(RunTime { estimate, limit, extendable }: RunTime, queue: &Queue) -> Self {
         let (run_limit, soft_limit) = if extendable { (queue.run_limit.max, limit) } else { (limit, None) };
         Self { run_limit: run_limit.map(Span), soft_limit: soft_limit.map(Span), estimate: estimate.map(Span) }
+    }
+
+    /// Those of a pod that may start an element as late as a slice after its own start.
+    pub fn of_chunk(self) -> Self {
+        let [run_limit, soft_limit, estimate] = [self.run_limit, self.soft_limit, self.estimate]
+            .map(|span| span.map(|span| Span(span.0.saturating_add(SLICE))));
+        Self { run_limit, soft_limit, estimate }
     }
 
     pub fn to_model(self) -> RunTime {

@@ -9,16 +9,19 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use futures::AsyncBufReadExt;
+use futures::{AsyncBufRead, AsyncBufReadExt};
 use k8s_openapi::api::core::v1::Pod;
 use kube::{Api, api::LogParams};
 use tokio::time::timeout;
 
-use super::{Command, rows::FILTERS, session::Session, story};
+use super::{Command, element_pods::Excerpt, rows::FILTERS, session::Session, story};
 use crate::{
     api::job_layout::Layout,
     cli::{output::print, target::JobTarget},
-    lsf::options::{Arguments, supported},
+    lsf::{
+        options::{Arguments, supported},
+        wording::Stat,
+    },
     model::{elements::Element, reason::Phase},
 };
 
@@ -35,7 +38,8 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
     let found = listing.only()?;
     let rows = found.rows()?;
     let [row] = &rows[..] else { anyhow::bail!("Job <{}> is an array: name one element", found.asked) };
-    ensure!(!row.stat.waits(), "Job <{}>: Not yet started", found.asked);
+    // Only its output can tell whether an element has had its turn.
+    ensure!(!row.stat.waits() || row.stat == Stat::Wait, "Job <{}>: Not yet started", found.asked);
     let run = &row.job.spec.run;
     print("<< output from stdout >>")?;
     let Some(output) = story::file(row, &run.output) else {
@@ -43,6 +47,14 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
         let selection = JobTarget::new(&found.asked).select(&found.job)?;
         let element = selection.and_then(|selection| selection.elements.iter().next()).unwrap_or(Element(0));
         let pod = layout.pod_name(element, layout.parts().next().context("the job has no pod")?);
+        let has_shared = row.job.status.array.as_ref().is_some_and(|array| array.next_chunk.is_some());
+        if let Some(index) = row.index.filter(|_| has_shared)
+            && let Some(shared) = session.shared_pod(&found.job, index, &pod).await?
+        {
+            let has_begun = print_excerpt(&session, &shared, index, arguments.has("-f")).await?;
+            ensure!(has_begun || row.stat.is_final(), "Job <{}>: Not yet started", found.asked);
+            return Ok(());
+        }
         return print_log(&session, &pod, arguments.has("-f")).await;
     };
     let open = |path: &str, ending: &str| {
@@ -64,11 +76,27 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub async fn print_log(session: &Session, pod: &str, follow: bool) -> anyhow::Result<()> {
+async fn open_log(session: &Session, pod: &str, follow: bool) -> anyhow::Result<impl AsyncBufRead> {
     // A job may be silent for any length of time.
     let client = if follow { crate::cli::operator_link::connect_patiently().await? } else { session.client.clone() };
     let (pods, wanted): (Api<Pod>, _) = (Api::default_namespaced(client), LogParams { follow, ..LogParams::default() });
-    let mut log = pin!(session.persist(async || pods.log_stream(pod, &wanted).await).await?);
+    session.persist(async || pods.log_stream(pod, &wanted).await).await
+}
+
+/// Returns whether the log has the element at all.
+async fn print_excerpt(session: &Session, pod: &str, index: u32, follow: bool) -> anyhow::Result<bool> {
+    let mut excerpt = Excerpt::of(index);
+    let (mut log, mut line) = (pin!(open_log(session, pod, follow).await?), Vec::new());
+    while !excerpt.is_over && log.read_until(b'\n', &mut line).await? > 0 {
+        io::stdout().write_all(excerpt.take(&line))?;
+        line.clear();
+    }
+    io::stdout().flush()?;
+    Ok(excerpt.has_begun)
+}
+
+pub async fn print_log(session: &Session, pod: &str, follow: bool) -> anyhow::Result<()> {
+    let mut log = pin!(open_log(session, pod, follow).await?);
     while let chunk @ [_, ..] = log.fill_buf().await? {
         let length = chunk.len();
         io::stdout().write_all(chunk).and_then(|()| io::stdout().flush())?;

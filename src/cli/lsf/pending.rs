@@ -47,6 +47,7 @@ pub async fn ask(session: &Session, rows: &[Row], level: Level) -> Live {
 pub fn reasons(row: &Row, live: &Live, level: Level) -> Vec<String> {
     let (explanation, stored) = (live.get(&row.job.uid), row.job.status.message.as_ref());
     let key = match (row.reason, explanation.map(|live| &live.message).or(stored)) {
+        _ if row.stat == Stat::Wait => return vec![" It has a turn in a reused pod;".into()],
         _ if !row.stat.waits() && !row.stat.is_suspended() => return Vec::new(),
         (Some(reason), Some(message)) if level != Level::Kind => format!(" {}: {message};", wording::pending(reason)),
         (reason, _) => format!(" {};", reason.map_or("New job is waiting for scheduling", wording::pending)),

@@ -7,10 +7,13 @@ use futures::future::try_join_all;
 use k8s_openapi::api::core::v1::Pod;
 use kube::{Api, api::ListParams};
 
-use super::session::{Job, Session};
+use super::{
+    element_pods::indices_in,
+    session::{Job, Session},
+};
 use crate::{
     api::{
-        keys::{INDEX_LABEL, JOB_LABEL},
+        keys::JOB_LABEL,
         object::{Object, list},
         pod::PodFacts,
     },
@@ -161,11 +164,11 @@ impl Session {
         let pods: Api<Object<Pod>> = Api::default_namespaced(self.client.clone());
         let unfinished = "status.phase!=Succeeded,status.phase!=Failed";
         let live = ListParams::default().labels(&format!("{JOB_LABEL}={}", job.name())).fields(unfinished);
-        let seat =
-            |pod: Object<Pod>| Some((pod.label(INDEX_LABEL)?.parse::<u32>().ok()?, PodFacts::new(&pod).ok()?.host?));
+        let chunks = rows.first().and_then(|row| row.job.status.array.as_ref()).map_or(&[][..], |array| &array.chunks);
+        let seat = |pod: Object<Pod>| Some((indices_in(&pod, chunks)?, PodFacts::new(&pod).ok()?.host?));
         let mut hosts = HashMap::<_, Vec<_>>::new();
-        for (index, host) in self.persist(async || list(&pods, live.clone(), seat).await).await? {
-            hosts.entry(Some(index)).or_default().push(host);
+        for (indices, host) in self.persist(async || list(&pods, live.clone(), seat).await).await? {
+            indices.into_iter().for_each(|index| hosts.entry(Some(index)).or_default().push(host.clone()));
         }
         rows.iter_mut().for_each(|row| row.hosts = hosts.remove(&row.index).unwrap_or_default());
         Ok(())
@@ -209,8 +212,10 @@ impl Found {
         };
         // An array that has begun goes on counting as running, so an element does from its placement.
         let placed = if stat.is_suspended() || stat.waits() { stat } else { Stat::Run };
+        let in_line = if placed == Stat::Run { Stat::Wait } else { placed };
+        let unended = [(&stages.waiting, waiting), (&stages.placed, placed), (&stages.in_line, in_line)];
         let mut groups: Vec<(&ElementSet, _, _, _)> =
-            vec![(&stages.waiting, waiting, reason, None), (&stages.placed, placed, reason, None)];
+            unended.map(|(elements, stat)| (elements, stat, reason, None)).into();
         groups.extend(stages.ended.iter().map(|(result, elements)| {
             (
                 elements,

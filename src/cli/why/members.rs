@@ -27,7 +27,11 @@ pub fn of_array(selection: &Selection, status: &BatchJobStatus) -> anyhow::Resul
         which: selection.array.show(&elements).split(',').map(Into::into).collect(),
     };
     let stages = selection.stages(status)?;
-    let unended = [("waits".into(), stages.waiting), ("is on a host".into(), stages.placed)];
+    let unended = [
+        ("waits".into(), stages.waiting),
+        ("is on a host".into(), stages.placed),
+        ("has a turn in a reused pod".into(), stages.in_line),
+    ];
     let unended = unended.into_iter().filter(|(_, elements)| !elements.is_empty());
     let results = stages.ended.into_iter().map(|(result, elements)| (ended(result.reason, result.exit_code), elements));
     Ok(unended.chain(results).map(members).collect())

@@ -8,7 +8,7 @@ use crate::{
     api::{job_status::ConditionKind, volume::ClaimKey},
     model::{
         names::{GroupName, HostName, QueueName},
-        task::{TaskId, Uid},
+        task::{RunId, TaskId, Uid},
     },
     operator::{client::Failure, driver::Input},
 };
@@ -25,6 +25,8 @@ pub enum Chore {
     BindVolume(ClaimKey),
     SuspendPod(Uid),
     EvictPod(Uid),
+    /// Tell a reused pod which of its elements to drop.
+    WithdrawElements(RunId),
     PodCondition(Uid),
     /// Stop or delete a pod, or remove its finalizer.
     DisposePod(Uid),
@@ -82,6 +84,7 @@ impl Controller {
             Chore::BindVolume(claim) => self.write_volume(claim),
             Chore::SuspendPod(pod) => self.write_suspension(*pod),
             Chore::EvictPod(pod) => self.evict_pod(*pod),
+            Chore::WithdrawElements(run) => self.write_withdrawals(*run),
             Chore::BindPod(pod) => self.bind_pod(*pod),
             Chore::PodCondition(pod) => self.write_pod_condition(*pod),
             Chore::DisposePod(pod) => self.dispose_pod(*pod),

@@ -1,14 +1,16 @@
 //! What the operator knows of a BatchJob. All of it can be rebuilt from the job and its pods.
 //!
-//! A job is an array of elements, if only of one. Each element is idle, has a [`Run`], or has a result. Idle elements
-//! wait as one request, so a job costs what it has placed, not what it has to do.
+//! A job is an array of elements, if only of one. Each element is idle, has a [`Run`], is in a chunk that has one,
+//! or has a result. Idle elements wait as one request, so a job costs what it has placed, not what it has to do.
 
 mod actions;
+mod chunks;
 mod dependencies;
 mod dispatch;
 mod ending;
 mod expiry;
 mod forming;
+mod handover;
 mod mending;
 mod offer;
 mod pending;
@@ -17,6 +19,7 @@ mod publication;
 mod request;
 mod restore;
 mod run;
+mod settlement;
 mod standing;
 mod status;
 
@@ -24,6 +27,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 pub use self::dependencies::Directory;
 use self::{
+    chunks::Reuse,
     dependencies::Dependence,
     dispatch::Service,
     offer::{Offer, Plan},
@@ -40,6 +44,7 @@ use crate::{
         object::{Invalid, Object},
     },
     model::{
+        chunk::ChunkNumber,
         elements::{Element, ElementSet},
         names::{Namespace, QueueName},
         pending::PendingClock,
@@ -78,6 +83,8 @@ pub struct Job {
     sets: RunSets,
     results: Results,
     tries: BTreeMap<Element, Tries>,
+    /// Set once it has tried to reuse pods.
+    reuse: Option<Box<Reuse>>,
     /// How its latest element to end did so.
     last_words: Option<String>,
 
@@ -157,7 +164,8 @@ impl Job {
             self.tries.entry(element).or_default().attempt = terms.attempt;
             self.runs.remove(&element);
         }
-        pod.discarded = terms.attempt < attempt;
+        // The last leader's pod may arrive after its element has gone into a chunk.
+        pod.discarded = terms.attempt < attempt || self.is_in_chunk(element);
         self.run_or_new(element).take(task.part, pod);
         true
     }
@@ -215,8 +223,12 @@ impl Job {
     fn run_or_new(&mut self, element: Element) -> &mut Run {
         self.idle.remove(element);
         self.dirty_runs.insert(element);
-        let (id, ended) = (RunId { job: self.uid, element }, self.results.of(element).is_some());
-        self.runs.entry(element).or_insert_with(|| Box::new(Run::new(id, &self.layout, ended)))
+        let ended = match ChunkNumber::of(element) {
+            Some(_) => self.chunk(element).is_none(),
+            None => self.results.of(element).is_some(),
+        };
+        let (id, after) = (RunId { job: self.uid, element }, self.publication.before_new_runs);
+        self.runs.entry(element).or_insert_with(|| Box::new(Run::new(id, &self.layout, ended, after)))
     }
 
     /// Lends out a run together with its job.
@@ -295,6 +307,7 @@ impl Controller {
 
     fn advance(&mut self, job: &mut Job) {
         job.publication.touch();
+        job.deal_chunks();
         for element in job.dirty_runs.clone().iter() {
             self.timers.cancel(&Subject::Run(RunId { job: job.uid, element }));
             job.with_run(element, |job, run| self.follow_pods(job, run));
@@ -304,6 +317,8 @@ impl Controller {
         self.renew_offer(job);
         while let Some(element) = job.dirty_runs.pop_first() {
             let Some(mut run) = job.runs.remove(&element) else { continue };
+            // Elements may have been withdrawn from it just now.
+            self.follow_chunk(job, &mut run);
             self.request_pods(job, &mut run);
             self.await_pods(&run);
             self.decide_fates(job, &run);
@@ -321,7 +336,7 @@ impl Controller {
         job.publication.has_news |= job.sets.file(element, state);
         if !spent {
             job.runs.insert(element, run);
-        } else if !run.ended {
+        } else if !run.ended && job.results.of(element).is_none() && !job.is_in_chunk(element) {
             job.idle.insert(element);
         }
     }

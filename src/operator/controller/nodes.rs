@@ -67,6 +67,10 @@ impl Controller {
         self.dirty_pods.extend(self.scheduler.occupants_on(host).filter_map(pod_of));
     }
 
+    pub(super) fn is_reporting(&self, host: &HostName) -> bool {
+        self.nodes.get(host).is_some_and(|node| node.silent_since.is_none())
+    }
+
     /// Whether a batch pod is on a lost host. It is looked at again when that may come to be so.
     pub(super) fn is_stranded(&mut self, pod: &PodFacts) -> bool {
         let host = pod.host.as_ref().filter(|_| pod.batch.is_some() && !pod.progress.over);

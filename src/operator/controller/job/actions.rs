@@ -58,7 +58,8 @@ impl Controller {
             .filter(|(element, _)| elements.contains(**element))
             .for_each(|(_, tries)| tries.retries = 0);
         let with_runs: ElementSet = job.runs.keys().copied().filter(|element| elements.contains(*element)).collect();
-        job.idle.add(&elements.without(&with_runs));
+        let in_chunks = job.withdraw_members(elements);
+        job.idle.add(&elements.without(&with_runs).without(&in_chunks));
         for element in with_runs.iter() {
             job.with_run(element, |job, run| {
                 self.give_up(job, run);

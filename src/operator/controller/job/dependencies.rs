@@ -231,7 +231,7 @@ impl Job {
     }
 
     fn as_parent(&self) -> Parent<'_> {
-        let (running, held) = (self.sets.running.clone(), self.phase() == Phase::Held);
+        let (running, held) = (self.running_elements(), self.phase() == Phase::Held);
         Parent { array: &self.layout.array, results: &self.results, running, held }
     }
 }

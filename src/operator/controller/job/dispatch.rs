@@ -15,7 +15,7 @@ use crate::{
     api::{
         keys::{CHARGE_ANNOTATION, RESULT_FINALIZER},
         object::Object,
-        pod::{Ending, PodFacts, Terms},
+        pod::{Ending, PodFacts, Terms, assign_chunk},
         profile::{literal, mount_secret},
     },
     model::{
@@ -67,13 +67,13 @@ impl Job {
 
     /// Without a host.
     fn pod(&self, element: Element, part: Part, charge: Charge) -> Option<Value> {
-        let plan = self.plan(part)?;
+        let (plan, chunk) = (self.plan(part)?, self.chunk(element));
         let terms = Terms {
             id: self.id,
             part: Some(part),
             position: element.0,
             attempt: self.tries(element).attempt,
-            ..Terms::new(charge, plan.times)
+            ..Terms::new(charge, if chunk.is_some() { plan.times.of_chunk() } else { plan.times })
         };
         let mut pod: Value = serde_json::from_str(&plan.pod).ok()?;
         let name = literal(self.stated(|spec| spec.display_name.as_deref()).unwrap_or(&self.name));
@@ -81,6 +81,10 @@ impl Job {
             vec![("LSB_JOBID", self.id?.to_string()), ("LSB_JOBNAME", name), ("LSB_QUEUE", terms.queue.to_string())];
         if self.stated(|spec| spec.run.private_digest.as_ref()).is_some() {
             mount_secret(&mut pod, self.uid);
+        }
+        if let Some(chunk) = chunk {
+            let (array, run) = (&self.layout.array, RunId { job: self.uid, element });
+            assign_chunk(&mut pod, run, array.show(&chunk.members), array.show(&chunk.withdrawn), plan.times);
         }
         self.layout.identify(&mut pod, element, part, variables);
         pod["metadata"]["finalizers"] = json!([RESULT_FINALIZER]);
@@ -90,7 +94,7 @@ impl Job {
 
     /// Whether nothing that is left of an earlier try stands in the way of a new pod.
     fn may_dispatch(&self, run: &Run) -> bool {
-        run.discarded.is_empty() && self.publication.allows_dispatch()
+        run.discarded.is_empty() && self.publication.allows_dispatch(run.after)
     }
 }
 

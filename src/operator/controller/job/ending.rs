@@ -6,13 +6,32 @@ use super::{
 };
 use crate::{
     api::pod::Ending,
-    model::{elements::ElementSet, names::HostName, reason::Reason},
+    model::{
+        elements::{Element, ElementSet},
+        names::HostName,
+        reason::Reason,
+        results::Outcome,
+    },
     operator::controller::Controller,
 };
 
 const DEFAULT_MAX_RETRIES: u32 = 3;
 /// A run that cannot start on so many hosts is itself at fault.
 const MOST_FALSE_STARTS: usize = 3;
+
+impl Job {
+    /// An element that the operator ended gets its exit code only when it has stopped.
+    pub(super) fn complete_result(&mut self, element: Element, exit_code: Option<i32>) {
+        let lacking = self.results.of(element).filter(|outcome| outcome.exit_code.is_none() && exit_code.is_some());
+        if let Some(outcome) = lacking {
+            self.results.set(&ElementSet::from_iter([element]), Outcome { exit_code, ..outcome });
+        }
+    }
+
+    fn count_retry(&mut self, element: Element, ending: &Ending) {
+        self.tries.entry(element).or_default().retries += u32::from(ending.reason != Reason::Preempted);
+    }
+}
 
 impl Controller {
     /// Gives one ending to those of the elements that have none yet.
@@ -21,6 +40,7 @@ impl Controller {
         self.record(job, &open, ending);
         open.subtract(&job.idle);
         job.idle.subtract(elements);
+        job.withdraw_members(&open);
         for element in open.iter() {
             job.with_run(element, |_, run| run.ended = true);
         }
@@ -35,7 +55,7 @@ impl Controller {
     pub(super) fn conclude(&mut self, job: &mut Job, run: &mut Run, mut ending: Ending) {
         if self.may_retry(job, run, &ending) {
             tracing::info!(namespace = %job.namespace, job = job.name, reason = %ending.reason, ending.exit_code, "requeued");
-            job.tries.entry(run.id.element).or_default().retries += u32::from(ending.reason != Reason::Preempted);
+            job.count_retry(run.id.element, &ending);
             return self.give_up(job, run);
         }
         if let (retries @ 1.., Some(message)) = (job.tries(run.id.element).retries, &mut ending.message) {
@@ -44,19 +64,33 @@ impl Controller {
         self.end_run(job, run, &ending);
     }
 
+    /// Acts on the way that some elements of a chunk have ended.
+    pub(super) fn conclude_members(&mut self, job: &mut Job, elements: &ElementSet, ending: &Ending) {
+        let again: ElementSet = elements.iter().filter(|element| self.may_repeat(job, *element, ending)).collect();
+        again.iter().for_each(|element| job.count_retry(element, ending));
+        job.idle.add(&again);
+        self.record(job, &elements.without(&again), ending);
+    }
+
     pub(super) fn may_retry(&self, job: &Job, run: &Run, ending: &Ending) -> bool {
+        (ending.reason == Reason::Preempted && !self.would_run_twice(job, run))
+            || self.may_repeat(job, run.id.element, ending)
+    }
+
+    /// Whether an element that has run is to run again.
+    fn may_repeat(&self, job: &Job, element: Element, ending: &Ending) -> bool {
         if ending.reason == Reason::Completed {
             return false;
         }
         let policy = self.policy_of(job);
         let asked_for = match ending.reason {
             // That is no fault of the job's, so it costs no retry.
-            Reason::Preempted => return !self.would_run_twice(job, run),
+            Reason::Preempted => return policy.rerunnable == Some(true),
             Reason::HostLost | Reason::Evicted | Reason::PodLost => policy.rerunnable == Some(true),
             Reason::Error => policy.requeue_exit_codes.iter().flatten().any(|code| Some(*code) == ending.exit_code),
             _ => false,
         };
-        asked_for && job.tries(run.id.element).retries < policy.max_retries.unwrap_or(DEFAULT_MAX_RETRIES)
+        asked_for && job.tries(element).retries < policy.max_retries.unwrap_or(DEFAULT_MAX_RETRIES)
     }
 
     /// Whether starting it again would repeat a task that its user wants run once.

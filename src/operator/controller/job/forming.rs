@@ -90,7 +90,7 @@ impl Controller {
         } else {
             self.submit(job, run, &hostless);
         }
-        self.dispatch(job, run, &ready)
+        if self.defers_to_chunks(job, run) { Ok(()) } else { self.dispatch(job, run, &ready) }
     }
 
     /// `None` if it is past being placed, or if its pod is on its way.

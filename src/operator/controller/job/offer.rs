@@ -7,7 +7,7 @@ use crate::{
     api::{
         keys::{JOB_LABEL, MASTER_ROLE, QUEUE_LABEL, ROLE_LABEL},
         object::Invalid,
-        pod::{Draft, Ending, Needs, Times},
+        pod::{Draft, Ending, Needs, Times, obstacle_to_reuse},
         template::Template,
     },
     model::{
@@ -34,6 +34,8 @@ pub struct Plan {
     pub pod: Box<str>,
     pub times: Times,
     pub ticket: Ticket,
+    /// Whether such a pod is to run several elements, if they are short.
+    pub reusable: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -124,7 +126,7 @@ impl Controller {
 
     fn reject_rest(&mut self, job: &mut Job, problem: String) {
         let mut rest = job.idle.clone();
-        job.runs.values().filter(|run| run.is_forming()).for_each(|run| rest.insert(run.id.element));
+        job.runs.values().filter(|run| run.is_forming()).for_each(|run| rest.add(&job.members(run.id.element)));
         self.end_elements(job, &rest, &Ending::new(Reason::Rejected, problem));
     }
 
@@ -198,12 +200,21 @@ impl Controller {
         if part == Part::Master {
             draft.label(ROLE_LABEL, MASTER_ROLE);
         }
-        Ok(draft.apply_defaults(self.namespaces.defaults(&job.namespace), queue).map_err(Wait::from).map(|()| {
+        Ok(draft.apply_defaults(self.namespaces.defaults(&job.namespace), queue).map_err(Wait::from).and_then(|()| {
             if job.is_command() {
                 draft.add_runner(&self.settings.runner);
             }
-            let pod = draft.to_json().as_str().into();
-            Plan { part, pod, times: Times::new(run_time, queue), ticket: self.admissions.ticket(draft, job, queue) }
+            let pod = draft.to_json();
+            let is_wanted = job.layout.allows_reuse && self.policy_of(job).reuse_pods == Some(true);
+            let reusable = match is_wanted.then(|| obstacle_to_reuse(&pod, &draft.needs(&job.namespace))) {
+                Some(Some(obstacle)) if spec.policy.reuse_pods == Some(true) => {
+                    let problem = format!("spec.reusePods cannot apply, since its application profile {obstacle}");
+                    return Err(Wait::Application(problem.into()));
+                }
+                obstacle => obstacle == Some(None),
+            };
+            let ticket = self.admissions.ticket(draft, job, queue);
+            Ok(Plan { part, pod: pod.as_str().into(), times: Times::new(run_time, queue), ticket, reusable })
         }))
     }
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     api::pod::Ending,
-    model::{elements::ElementSet, launch::Report, reason::Reason, results::Outcome, task::Part, time::Hms},
+    model::{launch::Report, reason::Reason, task::Part, time::Hms},
     operator::{
         controller::{Controller, Subject},
         timers::backoff,
@@ -22,7 +22,8 @@ impl Controller {
     pub(super) fn follow_pods(&mut self, job: &mut Job, run: &mut Run) {
         self.observe_pods(job, run);
         if run.ended {
-            return complete_result(job, run);
+            let exit_code = run.slots.first().and_then(|lead| lead.ending.as_ref()?.exit_code);
+            return job.complete_result(run.id.element, exit_code);
         }
         for at in 0..run.slots.len() {
             let Some(pod) = run.slots[at].pod().and_then(|uid| self.pods.get(&uid)) else { continue };
@@ -34,6 +35,15 @@ impl Controller {
                 }
             }
         }
+        if run.is_chunk() {
+            self.follow_chunk(job, run);
+        } else {
+            self.follow_element(job, run);
+        }
+        self.pass_on_suspension(job, run);
+    }
+
+    fn follow_element(&mut self, job: &mut Job, run: &mut Run) {
         let leads = run.slots.iter().take(if job.has_one_lead() { 1 } else { usize::MAX });
         if !run.false_starts.is_empty() && leads.clone().all(|slot| self.has_begun(job, run, slot)) {
             let mut false_starts = std::mem::take(&mut run.false_starts);
@@ -52,7 +62,6 @@ impl Controller {
             }
             None => self.enforce_run_limit(job, run),
         }
-        self.pass_on_suspension(job, run);
     }
 
     /// Whether it is past failing to start. A command's container runs before that is known.
@@ -77,6 +86,8 @@ impl Controller {
             run.started = run.started.or(started);
             if let Some(host) = slot.host.as_ref().filter(|_| proves_host(slot) && !proved_before) {
                 self.vouch_for(host);
+                let wall_millis = slot.usage().and_then(|usage| usage.wall_millis);
+                wall_millis.into_iter().for_each(|millis| job.note_pace(Duration::from_millis(millis)));
             }
         }
         if let (None, Some(started)) = (job.started, run.started) {
@@ -123,22 +134,28 @@ impl Controller {
         if self.now.since(since) < timeout {
             return self.timers.set(Subject::Run(run.id), since + timeout);
         }
+        if run.is_chunk() {
+            return run.interrupt(Ending::new(Reason::PodLost, format!("its pod was too slow to start. {cause}")));
+        }
         let message = format!("its pod could not start for {}; edit the job to queue it again. {cause}", Hms(timeout));
         let ending = Ending::new(Reason::CannotStart, message);
         let is_worker = job.layout.has_master && at > 0;
-        match slot.host.clone().filter(|_| !is_worker && may_be_the_hosts_fault(&cause)) {
+        match run.slots[at].host.clone().filter(|_| !is_worker && may_be_the_hosts_fault(&cause)) {
             Some(host) => self.try_elsewhere(job, run, host, ending),
             None => self.hold(job, run, ending),
         }
     }
 
-    fn enforce_run_limit(&mut self, job: &mut Job, run: &mut Run) {
+    /// A chunk's runner sees to each element's limit. Its pod has one too, should the runner fail to.
+    pub(super) fn enforce_run_limit(&mut self, job: &mut Job, run: &mut Run) {
         let lead = run.pods().filter_map(|uid| self.pods.get(&uid)).find(|pod| !pod.facts.progress.over);
         let Some((limit, end)) = lead.zip(run.started).and_then(|(pod, started)| pod.run_limit_from(started)) else {
             return;
         };
         if self.now < end {
             self.timers.set(Subject::Run(run.id), end);
+        } else if run.is_chunk() {
+            run.interrupt(Ending::new(Reason::RunLimit, "it reached its run limit"));
         } else if !run.ended {
             let message = format!("it reached its run limit of {}", Hms(limit));
             self.end_run(job, run, &Ending::new(Reason::RunLimit, message));
@@ -174,15 +191,6 @@ fn of_task(job: &Job, part: Part, ending: Ending) -> Ending {
             Ending { message: Some(format!("task {rank}: {message}")), ..ending }
         }
         _ => ending,
-    }
-}
-
-/// A run that the operator ended gets its exit code only when its pod has stopped.
-fn complete_result(job: &mut Job, run: &Run) {
-    let exit_code = run.slots.first().and_then(|lead| lead.ending.as_ref()?.exit_code);
-    let lacking = job.results.of(run.id.element).filter(|outcome| outcome.exit_code.is_none() && exit_code.is_some());
-    if let Some(outcome) = lacking {
-        job.results.set(&ElementSet::from_iter([run.id.element]), Outcome { exit_code, ..outcome });
     }
 }
 

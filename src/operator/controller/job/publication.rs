@@ -28,10 +28,11 @@ use crate::{
 /// An array's status changes all the time, and can be large. After each write comes this pause, and more for its size.
 const ARRAY_PAUSE: Duration = Duration::from_millis(100);
 const ARRAY_PAUSE_PER_BYTE: Duration = Duration::from_micros(10);
+const CHUNK_BYTES: usize = 50;
 
 /// Counts the times that a job may have changed. Its status is worked out only when a write's turn comes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Revision(u64);
+pub struct Revision(u64);
 
 #[derive(Default)]
 pub struct Publication {
@@ -43,6 +44,8 @@ pub struct Publication {
     awaited: Revision,
     /// No pod is created until this one is stored.
     before_dispatch: Revision,
+    /// It has the last change to the chunks. Runs that are older do not wait for it, or a busy array would starve.
+    pub before_new_runs: Revision,
     not_before: Time,
     /// What is to become of pods, each once a revision is stored.
     fates: IndexMap<Uid, (Fate, Revision)>,
@@ -72,12 +75,17 @@ impl Publication {
         self.before_dispatch = self.revision;
     }
 
+    pub fn store_before_new_runs(&mut self) {
+        self.store_promptly();
+        self.before_new_runs = self.revision;
+    }
+
     pub fn is_awaited(&self) -> bool {
         self.stored_revision < self.awaited
     }
 
-    pub fn allows_dispatch(&self) -> bool {
-        self.stored_revision >= self.before_dispatch
+    pub fn allows_dispatch(&self, after: Revision) -> bool {
+        self.stored_revision >= self.before_dispatch.max(after)
     }
 }
 
@@ -118,7 +126,8 @@ impl Controller {
             return None;
         }
         if let Some(array) = &status.array {
-            let bytes: usize = array.results.iter().map(|results| results.elements.len()).sum();
+            let chunks = array.chunks.iter().map(|chunk| CHUNK_BYTES + chunk.elements.len());
+            let bytes: usize = array.results.iter().map(|results| results.elements.len()).chain(chunks).sum();
             job.publication.not_before = self.now + ARRAY_PAUSE + ARRAY_PAUSE_PER_BYTE * bytes as u32;
         }
         job.publication.stored = None;
@@ -133,7 +142,7 @@ impl Controller {
     fn on_stored(&mut self, uid: Uid, status: Box<BatchJobStatus>, revision: Revision) {
         let Some(job) = self.jobs.get_mut(&uid) else { return };
         let (publication, now) = (&mut job.publication, self.now);
-        let held_dispatch = !publication.allows_dispatch();
+        let held_dispatch = !publication.allows_dispatch(publication.before_new_runs);
         (publication.stored, publication.stored_revision) = (Some(status), revision);
         for (pod, (fate, _)) in publication.fates.extract_if(.., |_, (_, decided)| *decided <= revision) {
             self.pods.entry(pod).and_modify(|pod| pod.disposal.fate = fate);

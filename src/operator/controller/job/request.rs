@@ -53,7 +53,7 @@ impl Controller {
         job.wait = None;
     }
 
-    /// The idle elements that may start now, and what the first pod of each asks for.
+    /// The idle elements, or chunks of them, that may start now, and what the first pod of each asks for.
     fn startable(&mut self, job: &Job) -> Option<Result<(Sized, ElementSet), Wait>> {
         let sized = job.sized(job.layout.parts().next()?).filter(|_| !job.idle.is_empty())?;
         Some((|| {
@@ -66,7 +66,12 @@ impl Controller {
             };
             self.check_quota(job, &sized.demand)?;
             self.check_service(job, Subject::Job(job.uid))?;
-            Ok((sized.clone(), job.idle.first_shared(ready, allowed)))
+            let mut sized = sized.clone();
+            let Some((runs, plan)) = job.runs_in_chunks(&sized, ready).zip(job.plans.first()) else {
+                return Ok((sized, job.idle.first_shared(ready, allowed)));
+            };
+            sized.demand.run_time = plan.times.of_chunk().to_model();
+            Ok((sized, runs.first_shared(&runs, allowed)))
         })())
     }
 
@@ -107,6 +112,7 @@ impl Controller {
     pub fn book_task(&mut self, task: TaskId, host: HostName) {
         let Some(job) = self.jobs.get_mut(&task.run.job) else { return };
         let offered = job.sized(task.part).and_then(Result::ok).map(|sized| sized.demand.clone());
+        job.open_chunk(task.run.element);
         let run = job.run_or_new(task.run.element);
         (run.request, run.wait) = (None, None);
         if let Some(slot) = run.slot_mut(task.part) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Job, Tries, dependencies::Dependence, publication::Publication, run::Stage};
+use super::{Job, Tries, chunks::Chunk, dependencies::Dependence, publication::Publication, run::Stage};
 use crate::{
     api::{
         batch_job::{BatchJob, BatchJobSpec},
@@ -14,6 +14,7 @@ use crate::{
     },
     model::{
         array::{BadArray, Finder},
+        chunk::ChunkNumber,
         dependency::Met,
         elements::Element,
         launch::{Report, Usage},
@@ -65,6 +66,7 @@ impl Job {
             sets: Default::default(),
             results: Default::default(),
             tries: BTreeMap::new(),
+            reuse: None,
             last_words: None,
             plans: Vec::new(),
             singled_out: false,
@@ -130,6 +132,20 @@ impl Job {
         for element in finder.read(&array.placed)?.iter() {
             self.run_or_new(element).slots.iter_mut().for_each(|slot| slot.stage = STORED);
         }
+        if let Some(next) = array.next_chunk {
+            self.reuse.get_or_insert_default().next = next;
+        }
+        for record in &array.chunks {
+            let (members, withdrawn) = (finder.read(&record.elements)?, finder.read(&record.withdrawn)?);
+            let key = record.number.key();
+            ChunkNumber::of(key).ok_or(BadArray::TooLarge)?;
+            self.idle.subtract(&members);
+            let chunk = Chunk { members, withdrawn, passed: record.passed, ..Chunk::default() };
+            self.reuse.get_or_insert_default().chunks.insert(key, chunk);
+            // Otherwise its pod is made now. Should the last leader's still arrive, the two have one name.
+            let stage = if record.placed { STORED } else { Stage::Open };
+            self.run_or_new(key).slots.iter_mut().for_each(|slot| slot.stage = stage);
+        }
         Ok(())
     }
 
@@ -148,7 +164,8 @@ impl Job {
             let Some(slot) = run.slot_mut(record.task) else { continue };
             slot.stage = if record.reason.is_some() { Stage::Gone } else { STORED };
             let usage = record.cpu_millis.zip(record.peak_memory);
-            let report = usage.map(|(cpu_millis, peak_memory)| Report::Ran(Usage { cpu_millis, peak_memory }));
+            let report = usage
+                .map(|(cpu_millis, peak_memory)| Report::Ran(Usage { cpu_millis, peak_memory, wall_millis: None }));
             slot.ending =
                 record.reason.map(|reason| Ending { reason, message: None, exit_code: record.exit_code, report });
             // Until then, its host may have been no more than a booking.

@@ -1,10 +1,12 @@
-//! The pods of one element, from its placement until they are gone.
+//! The pods of one element, or the pod of one chunk, from its placement until they are gone.
 
 use std::sync::Arc;
 
+use super::publication::Revision;
 use crate::{
     api::{job_layout::Layout, pod::Ending},
     model::{
+        chunk::ChunkNumber,
         elements::{Element, ElementSet},
         launch::{Report, Usage},
         names::HostName,
@@ -23,8 +25,12 @@ pub struct Run {
     /// Pods that must be gone before their names can be used again.
     pub discarded: Vec<Uid>,
     pub started: Option<Time>,
-    /// Its element has a result.
+    /// Its element has a result, or its chunk is settled.
     pub ended: bool,
+    /// It gets no pod until this is stored.
+    pub after: Revision,
+    /// It holds room, and waits to learn whether its element had better go in a chunk.
+    pub deferred: bool,
     /// What it has asked of the scheduler, for slots that have no host.
     pub request: Option<RequestId>,
     pub wait: Option<Wait>,
@@ -126,13 +132,15 @@ impl RunSets {
 }
 
 impl Run {
-    pub fn new(id: RunId, layout: &Layout, ended: bool) -> Self {
+    pub fn new(id: RunId, layout: &Layout, ended: bool, after: Revision) -> Self {
         Self {
             id,
             slots: layout.parts().map(Slot::new).collect(),
             discarded: Vec::new(),
             started: None,
             ended,
+            after,
+            deferred: false,
             request: None,
             wait: None,
             turned_away: None,
@@ -176,7 +184,18 @@ impl Run {
 
     /// Whether it knows something that sets it apart from the idle elements.
     pub fn has_past(&self) -> bool {
-        self.turned_away.is_some() || !self.false_starts.is_empty()
+        self.turned_away.is_some() || !self.false_starts.is_empty() || self.is_chunk()
+    }
+
+    pub fn is_chunk(&self) -> bool {
+        ChunkNumber::of(self.id.element).is_some()
+    }
+
+    /// Has its pod stopped, and leaves its result open until that has happened.
+    pub fn interrupt(&mut self, cause: Ending) {
+        if let Some(slot) = self.slots.first_mut().filter(|slot| slot.pod().is_some()) {
+            slot.ending.get_or_insert(cause);
+        }
     }
 
     /// Whether it has pods to make or to place.

@@ -96,8 +96,10 @@ impl Job {
             let element = elements.iter().next()?;
             let (reason, message) = self.runs.get(&element)?.hindrance.clone()?;
             let is_alone = self.layout.is_array && !matches!(reason, Reason::Starting | Reason::SuspendedByUser);
-            let index = self.layout.array.index(element);
-            Some((reason, if is_alone { format!("element {index}: {message}") } else { message }))
+            let members = self.members(element);
+            let (plural, indices) = (if members.len() > 1 { "s" } else { "" }, self.layout.array.show(&members));
+            let is_named = is_alone && !members.is_empty();
+            Some((reason, if is_named { format!("element{plural} {indices}: {message}") } else { message }))
         };
         let (reason, message) = (self.hold.clone().map(|cause| said(&Wait::Held(cause))))
             .or_else(|| (self.phase() == Phase::Held).then(|| said(&Wait::Suspended)))

@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::{Job, Tries, run::Run};
+use super::{
+    Job, Tries,
+    run::{Run, Slot},
+};
 use crate::{
     api::{
         job_status::{
-            ArrayStatus, BatchJobStatus, Condition, ConditionKind, ElementAttempts, ElementResults, MetCondition,
-            PendingRecord, PodRecord,
+            ArrayStatus, BatchJobStatus, ChunkRecord, Condition, ConditionKind, ElementAttempts, ElementResults,
+            MetCondition, PendingRecord, PodRecord,
         },
         object::stored_time,
     },
     model::{
+        chunk::ChunkNumber,
         elements::{Element, ElementSet},
         policy::Policy,
         reason::{Phase, Reason},
@@ -78,9 +82,13 @@ impl Job {
 
     fn array_status(&self) -> ArrayStatus {
         let (array, ended) = (&self.layout.array, self.results.elements(|_| true));
-        let (done, begun) = (self.results.count(Outcome::succeeded), self.sets.running.without(&ended).len());
+        let (done, begun) =
+            (self.results.count(Outcome::succeeded), self.leaders(&self.sets.running).without(&ended).len());
+        let suspended = self.leaders(&self.sets.suspended).len();
         let mut by_tries = BTreeMap::<Tries, ElementSet>::new();
-        for (element, tries) in self.tries.iter().filter(|(element, _)| !ended.contains(**element)) {
+        for (element, tries) in
+            self.tries.range(..Element(array.size())).filter(|(element, _)| !ended.contains(**element))
+        {
             by_tries.entry(*tries).or_default().insert(*element);
         }
         let results = self.results.iter().map(|(Outcome { reason, exit_code }, elements)| ElementResults {
@@ -96,14 +104,30 @@ impl Job {
         ArrayStatus {
             size: array.size(),
             pending: array.size() - ended.len() - begun,
-            running: begun.saturating_sub(self.sets.suspended.len()),
-            suspended: self.sets.suspended.len(),
+            running: begun.saturating_sub(suspended),
+            suspended,
             done,
             exited: ended.len() - done,
-            placed: array.show(&self.sets.placed),
+            placed: array.show(&self.sets.placed.intersection(&array.all())),
             results: results.collect(),
             attempts: attempts.collect(),
+            chunks: self.chunk_records(),
+            next_chunk: self.reuse.as_ref().map(|reuse| reuse.next).filter(|next| next.0 > 0),
         }
+    }
+
+    fn chunk_records(&self) -> Vec<ChunkRecord> {
+        let dealt = self.chunks().filter(|(_, chunk)| !chunk.members.is_empty());
+        let records = dealt.filter_map(|(key, chunk)| {
+            Some(ChunkRecord {
+                number: ChunkNumber::of(key)?,
+                elements: self.layout.array.show(&chunk.members),
+                withdrawn: self.layout.array.show(&chunk.withdrawn),
+                placed: self.runs.get(&key).is_some_and(|run| run.slots.iter().all(Slot::has_pod)),
+                passed: chunk.passed,
+            })
+        });
+        records.collect()
     }
 
     fn met_conditions(&self) -> Vec<MetCondition> {
