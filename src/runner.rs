@@ -81,7 +81,7 @@ impl Runner {
         surroundings.enter(launch, index)?;
         supervisor.begin_element();
         let shares_log = watch.is_some();
-        let command = |text: &str| {
+        let command = |surroundings: &Surroundings, text: &str| {
             let mut command = Command::new(shell.first().map_or("/bin/sh", String::as_str));
             surroundings.apply(command.args(shell.iter().skip(1)).arg(text));
             if shares_log {
@@ -92,20 +92,22 @@ impl Runner {
         };
 
         if let Some(text) = &launch.pre_exec {
-            let code = supervisor.run(command(text), &mut watch).await?.code();
+            let code = supervisor.run(command(surroundings, text), &mut watch).await?.code();
             if supervisor.is_called_off() {
                 return Ok((code.max(1), Report::Ran(supervisor.usage())));
             } else if code != 0 {
                 return Ok((code, Report::PreExecFailed(code.into())));
             }
+            // It may have mounted the directory, or made it anew.
+            surroundings.enter(launch, index)?;
         }
-        let mut job = command(&launch.command);
+        let mut job = command(surroundings, &launch.command);
         if let Err(error) = redirect(launch, index, &mut job) {
             return Ok((CANNOT_START, Report::CannotOpen(format!("{error:#}"))));
         }
         let exit = supervisor.run(job, &mut watch).await?;
         if let Some(text) = &launch.post_exec {
-            let mut post_exec = command(text);
+            let mut post_exec = command(surroundings, text);
             post_exec.env("LSB_JOBEXIT_STAT", exit.wait_status().to_string());
             // The job has run, whatever becomes of this.
             if let Err(error) = supervisor.run(post_exec, &mut watch).await {

@@ -64,6 +64,15 @@ impl Pace {
         let fitting = SLICE.as_micros() / self.0.as_micros().max(1);
         Some(fitting.min(LARGEST_CHUNK.into()) as u32).filter(|size| *size > 1)
     }
+
+    /// How many of those `left` go in a chunk that should have `share`. Less than a fifth of a slice's work takes no
+    /// longer than starting a pod for it would.
+    pub fn portion(self, share: u32, left: u32) -> u32 {
+        let most = self.chunk_size().unwrap_or(1);
+        let least = most / 5;
+        let portion = share.max(least);
+        most.min(if left.saturating_sub(portion) < least { left } else { portion })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -171,6 +180,14 @@ mod tests {
             assert_eq!(Pace::after(None, millis(each)).chunk_size(), size, "{each} ms");
         }
         assert_eq!(Pace::after(Some(Pace(millis(100))), millis(1900)).chunk_size(), Some(10));
+    }
+
+    #[test]
+    fn work_is_shared_out_in_portions_that_are_worth_a_pod() {
+        let pace = Pace(Duration::from_millis(100));
+        for (share, left, portion) in [(500, 900, 100), (50, 200, 50), (10, 40, 20), (50, 60, 60), (95, 110, 100)] {
+            assert_eq!(pace.portion(share, left), portion, "{share} of {left}");
+        }
     }
 
     #[test]

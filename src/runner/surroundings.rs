@@ -81,8 +81,9 @@ impl Surroundings {
         if self.directory == scratch() { fs::remove_dir_all(&self.directory) } else { Ok(()) }
     }
 
+    /// It inherits the directory. Naming one would make a static binary fork, which costs more than a short element.
     pub fn apply(&self, command: &mut Command) {
-        command.current_dir(&self.directory).env_clear().envs(&self.variables);
+        command.env_clear().envs(&self.variables);
     }
 
     fn set<const N: usize>(&mut self, variables: [(&str, Option<OsString>); N]) {

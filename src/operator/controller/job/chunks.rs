@@ -127,7 +127,7 @@ impl Job {
         Some(runs)
     }
 
-    /// Fills the chunks that have just been placed. None gets more than its share of what is left to do.
+    /// Fills the chunks that have just been placed. Each gets about its share of what is left to do.
     pub(super) fn deal_chunks(&mut self) {
         let empty = Vec::from_iter(self.chunks().filter(|(_, chunk)| chunk.members.is_empty()).map(|(key, _)| key));
         let Some(reuse) = self.reuse.as_mut().filter(|_| !empty.is_empty()) else { return };
@@ -138,9 +138,8 @@ impl Job {
         let pods = (self.sets.active.len() + empty.len() as u32).min(PROBES).max(reuse.chunks.len() as u32);
         let share = work.div_ceil(pods);
         self.publication.store_before_new_runs();
-        let size = reuse.pace.and_then(Pace::chunk_size).unwrap_or(1).min(share);
         for key in empty {
-            let members = left.first_shared(&self.idle, size);
+            let members = left.first_shared(&self.idle, reuse.pace.map_or(1, |pace| pace.portion(share, left.len())));
             left.subtract(&members);
             self.idle.subtract(&members);
             if members.is_empty() {
