@@ -1,7 +1,6 @@
 """What a process uses, and `sluice` processes that run beside a benchmark."""
 
 import json
-import os
 import re
 import time
 from contextlib import closing
@@ -19,8 +18,8 @@ class Process:
     pid: int
 
     def cpu_seconds(self) -> float:
-        user, system = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+        # This is clock_getcpuclockid, which Python lacks. /proc has only hundredths of a second.
+        return time.clock_gettime(~self.pid << 3 | 2)
 
     def percent_of_a_core(self, seconds: float) -> float:
         before = self.cpu_seconds()
