@@ -19,7 +19,7 @@ const COST: Duration = Duration::from_millis(5);
 const COST_WHILE_DISPATCHING: Duration = Duration::from_millis(50);
 /// How much unspent budget is kept.
 const BURST: Duration = Duration::from_secs(2);
-/// Tidying waits for such a lull in dispatch, but not for ever.
+/// Tidying waits for such a lull in dispatch and results, but not for ever.
 const LULL: Duration = Duration::from_secs(1);
 const TIDY_WITHIN: Duration = Duration::from_secs(60);
 
@@ -55,6 +55,7 @@ pub struct Outbox<C> {
     retries: Timers<C>,
     budget_spent_until: Time,
     last_dispatch: Time,
+    last_result: Time,
     routine_held_until: Time,
     hurrying: bool,
 }
@@ -76,6 +77,7 @@ impl<C> Default for Outbox<C> {
             retries: Timers::default(),
             budget_spent_until: Time::default(),
             last_dispatch: Time::default(),
+            last_result: Time::default(),
             routine_held_until: Time::default(),
             hurrying: false,
         }
@@ -118,11 +120,12 @@ impl<C: Clone + Ord + Hash> Outbox<C> {
     pub fn start(&mut self, chore: &C, now: Time) {
         match self.in_flight.get(chore).map(|flight| flight.lane) {
             Some(Lane::Dispatch) => self.last_dispatch = now,
+            Some(Lane::Prompt) => self.last_result = now,
             Some(Lane::Routine) => {
                 let cost = if now.since(self.last_dispatch) < LINGER { COST_WHILE_DISPATCHING } else { COST };
                 self.budget_spent_until = self.budget_spent_until.max(now) + cost;
             }
-            Some(Lane::Prompt | Lane::Tidying) | None => {}
+            Some(Lane::Tidying) | None => {}
         }
     }
 
@@ -171,7 +174,9 @@ impl<C: Clone + Ord + Hash> Outbox<C> {
         let affordable = Time(self.budget_spent_until.0 - BURST.as_millis() as i64);
         Some(match lane {
             Lane::Routine if !self.hurrying => (*queued + LINGER).max(affordable).max(self.routine_held_until),
-            Lane::Tidying if !self.hurrying => (*queued + TIDY_WITHIN).min(self.last_dispatch + LULL),
+            Lane::Tidying if !self.hurrying => {
+                (*queued + TIDY_WITHIN).min(self.last_dispatch.max(self.last_result) + LULL)
+            }
             _ => *queued,
         })
     }
@@ -212,12 +217,13 @@ mod tests {
     }
 
     #[test]
-    fn tidying_waits_for_a_lull_in_dispatch_but_not_for_ever() {
+    fn tidying_waits_for_a_lull_but_not_for_ever() {
         let mut outbox = Outbox::default();
         let mut times = (0..).map(|step| Time(0) + LULL / 2 * step);
+        let mut urgent = [Lane::Dispatch, Lane::Prompt, Lane::Prompt].into_iter().cycle();
         outbox.push(1, Lane::Tidying, Time(0));
         let tidied = times.find(|now| {
-            outbox.push(0, Lane::Dispatch, *now);
+            outbox.push(0, urgent.next().unwrap(), *now);
             drain(&mut outbox, *now).contains(&1)
         });
         let now = Time(0) + TIDY_WITHIN;
