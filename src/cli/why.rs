@@ -38,7 +38,7 @@ use crate::{
 pub struct Options {
     /// A job's name or id, JOB[3,5-9] for elements of an array, or pod/NAME for a pod with `schedulerName: sluice`
     job: String,
-    /// Spend up to five seconds on working out its start, rather than a tenth of one
+    /// Spend up to five seconds on working out its start, however many jobs wait
     #[arg(long)]
     patient: bool,
     #[command(flatten)]

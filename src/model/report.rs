@@ -104,7 +104,7 @@ pub enum Unforeseeable {
     OpenEndedWork,
     #[error("it does not wait for running work to end")]
     OtherCause,
-    #[error("too much lies ahead of it to work out in the time allowed (see --patient)")]
+    #[error("too much waits to work it out in the time allowed (see --patient)")]
     TooFar,
 }
 

@@ -13,12 +13,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use tokio::{
-    net::TcpListener,
-    sync::{Mutex, oneshot},
-    task::spawn_blocking,
-    time::timeout,
-};
+use tokio::{net::TcpListener, sync::Mutex, task::spawn_blocking, time::timeout};
 
 use super::{
     controller::Controller,
@@ -33,9 +28,16 @@ use crate::{
     },
 };
 
-/// Someone waits at a prompt, and the reason matters more to them than the start.
-const FORECAST_WITHIN: Duration = Duration::from_millis(100);
-const PATIENT_FORECAST_WITHIN: Duration = Duration::from_secs(5);
+/// What a forecast of a job's start may cost.
+#[derive(Clone, Copy)]
+struct Allowance {
+    time: Duration,
+    /// Copying the scheduler holds up dispatch, for longer the more jobs wait.
+    most_waiting: u32,
+}
+
+const QUICK: Allowance = Allowance { time: Duration::from_millis(100), most_waiting: 10_000 };
+const PATIENT: Allowance = Allowance { time: Duration::from_secs(5), most_waiting: u32::MAX };
 /// Time enough to find that there is nothing to forecast.
 const LEAST_FORECAST: Duration = Duration::from_millis(20);
 
@@ -56,8 +58,10 @@ pub async fn serve_metrics(listener: TcpListener, metrics: Arc<Metrics>, handle:
 
 pub async fn serve_queries(listener: TcpListener, holder: Arc<str>, handle: Handle) -> std::io::Result<()> {
     let hosts = async |State(handle): State<Handle>| answer(handle.ask(Controller::host_reports).await);
-    let why = |within| {
-        get(async move |State(handle): State<Handle>, Path(uid): Path<Uid>| answer(explain(&handle, uid, within).await))
+    let why = |allowance| {
+        get(async move |State(handle): State<Handle>, Path(uid): Path<Uid>| {
+            answer(explain(&handle, uid, allowance).await)
+        })
     };
     let causes = async |State(handle): State<Handle>, Path(uids): Path<String>| {
         let uids = Vec::from_iter(uids.split(',').map(|uid| uid.parse().ok().map(Uid)));
@@ -67,25 +71,24 @@ pub async fn serve_queries(listener: TcpListener, holder: Arc<str>, handle: Hand
     let routes = Router::new()
         .route(&format!("{CAUSES_PATH}{{uids}}"), get(causes))
         .route(HOSTS_PATH, get(hosts))
-        .route(&format!("{WHY_PATH}{{uid}}"), why(FORECAST_WITHIN))
-        .route(&format!("{PATIENT_WHY_PATH}{{uid}}"), why(PATIENT_FORECAST_WITHIN))
+        .route(&format!("{WHY_PATH}{{uid}}"), why(QUICK))
+        .route(&format!("{PATIENT_WHY_PATH}{{uid}}"), why(PATIENT))
         .layer(middleware::from_fn_with_state(holder, require_holder));
     axum::serve(listener, routes.with_state(handle)).await
 }
 
 /// Each copy of the scheduler is as large as the real one, so there is one at a time.
-async fn explain(handle: &Handle, uid: Uid, forecast_within: Duration) -> Option<Option<Explanation>> {
+async fn explain(handle: &Handle, uid: Uid, allowance: Allowance) -> Option<Option<Explanation>> {
     static TURN: Mutex<()> = Mutex::const_new(());
-    let (deadline, turn) = (Instant::now() + forecast_within, TURN.lock().await);
-    let asked = handle.ask(move |controller| (controller.explain(uid), controller.outlook(uid))).await?;
-    let (Some(mut explanation), Some((scheduler, request))) = asked else { return Some(asked.0) };
-    let (position, placed) = oneshot::channel();
+    let (deadline, turn) = (Instant::now() + allowance.time, TURN.lock().await);
+    let asked = handle.ask(move |controller| controller.outlook(uid, allowance.most_waiting)).await?;
+    let Some((mut explanation, Some((scheduler, request)))) = asked else {
+        return Some(asked.map(|(explanation, _)| explanation));
+    };
     let start = spawn_blocking(move || {
         let _turn = turn;
-        let _ = position.send(scheduler.position(request));
         scheduler.forecast(request, || Instant::now() < deadline)
     });
-    explanation.detail.position = placed.await.ok()?;
     // One step of a forecast can be long, so the answer does not wait for the last.
     let start = timeout(deadline.saturating_duration_since(Instant::now()).max(LEAST_FORECAST), start).await;
     explanation.detail.start = start.unwrap_or(Ok(Start::Unknown(Unforeseeable::TooFar))).ok()?;

@@ -4,7 +4,8 @@ use super::Controller;
 use crate::{
     model::{
         names::QueueName,
-        report::{Explanation, HostReport},
+        reason::Phase,
+        report::{Explanation, HostReport, Start, Unforeseeable},
         task::{RequestId, Uid},
         wait::Wait,
     },
@@ -25,10 +26,19 @@ impl Controller {
         Some(Explanation { message, ..explanation })
     }
 
-    /// A copy of the scheduler, from which to work out a request's position and start at leisure.
-    pub fn outlook(&self, uid: Uid) -> Option<(Scheduler, RequestId)> {
+    /// An explanation with its position. Unless more than `most_waiting` jobs wait, also a copy of the scheduler, from
+    /// which to work out its start at leisure.
+    pub fn outlook(&self, uid: Uid, most_waiting: u32) -> Option<(Explanation, Option<(Scheduler, RequestId)>)> {
+        let mut explanation = self.explain(uid)?;
         let (request, _) = self.wait_of_pod(uid).or_else(|| self.wait_of_job(uid))?;
-        request.map(|request| (self.scheduler.clone(), request))
+        explanation.detail.position = request.and_then(|request| self.scheduler.position(request));
+        let request = request.filter(|_| explanation.detail.position.is_some());
+        let waiting: u32 = self.queues.names().map(|queue| self.tally.count(queue, Phase::Pending)).sum();
+        if request.is_some() && waiting > most_waiting {
+            explanation.detail.start = Start::Unknown(Unforeseeable::TooFar);
+            return Some((explanation, None));
+        }
+        Some((explanation, request.map(|request| (self.scheduler.clone(), request))))
     }
 
     fn wait_of_pod(&self, uid: Uid) -> Option<(Option<RequestId>, &Wait)> {
