@@ -12,6 +12,7 @@ mod metrics;
 mod outbox;
 mod scrape;
 mod server;
+mod sharing;
 mod timers;
 mod watch;
 

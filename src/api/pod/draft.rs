@@ -1,13 +1,10 @@
 //! Making a job's pod from its template, with the defaults of its namespace and its queue.
 
-use std::{
-    hash::{Hash, Hasher},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use k8s_openapi::api::core::v1::LimitRange;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{needs::Needs, spec::PodSpec};
 use crate::{
@@ -26,6 +23,8 @@ use crate::{
         task::Identity,
     },
 };
+
+const INVOCATION: [&str; 3] = ["command", "args", "env"];
 
 /// What a LimitRange gives containers that do not say.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -166,15 +165,11 @@ impl Draft {
         self.pod.to_string()
     }
 
-    /// Hashes all but what jobs of one kind differ in: commands, arguments and environments.
-    pub fn hash_shape(mut self, hasher: &mut impl Hasher) {
-        for list in ["initContainers", "containers"] {
-            let containers = self.pod["spec"].get_mut(list).and_then(Value::as_array_mut);
-            for container in containers.into_iter().flatten().filter_map(Value::as_object_mut) {
-                container.retain(|field, _| !matches!(field.as_str(), "command" | "args" | "env"));
-            }
-        }
-        self.pod.hash(hasher);
+    /// The pod as JSON, without what jobs of one kind differ in.
+    pub fn split(mut self) -> (String, Invocations) {
+        let take = |container: &mut Map<_, _>| INVOCATION.map(|field| container.remove(field));
+        let invocations = json!(Vec::from_iter(containers(&mut self.pod).map(take)));
+        (self.to_json(), Invocations(invocations.to_string().as_str().into()))
     }
 
     fn write_resources_back(&mut self) {
@@ -190,6 +185,28 @@ impl Draft {
             }
         }
     }
+}
+
+/// The command, arguments and environment of each of a pod's containers, as JSON.
+pub struct Invocations(Box<str>);
+
+impl Invocations {
+    /// Undoes [`Draft::split`].
+    pub fn put_into(&self, rest: &str) -> Option<Value> {
+        let mut pod = serde_json::from_str(rest).ok()?;
+        let invocations: Vec<[Option<Value>; INVOCATION.len()]> = serde_json::from_str(&self.0).ok()?;
+        for (container, values) in containers(&mut pod).zip(invocations) {
+            let fields = INVOCATION.into_iter().zip(values);
+            container.extend(fields.filter_map(|(field, value)| Some((field.into(), value?))));
+        }
+        Some(pod)
+    }
+}
+
+fn containers(pod: &mut Value) -> impl Iterator<Item = &mut Map<String, Value>> {
+    let fields = pod.get_mut("spec").and_then(Value::as_object_mut).into_iter().flatten();
+    let lists = fields.filter(|(name, _)| matches!(name.as_str(), "initContainers" | "containers"));
+    lists.filter_map(|(_, list)| list.as_array_mut()).flatten().filter_map(Value::as_object_mut)
 }
 
 fn fill(stated: &mut Quantities, defaults: &Quantities) {
@@ -250,6 +267,18 @@ mod tests {
         assert_eq!(whole("memoryLimit: {default: 7}"), Ok(Some(WholePodMemory { request: 2, limit: 8 })));
         assert_eq!(whole("{}"), Ok(None));
         assert!(whole("memoryLimit: {max: 7}").is_err());
+    }
+
+    #[test]
+    fn pods_that_differ_only_in_their_invocations_split_alike_and_come_back_whole() {
+        let [one, other] = ["a", "b"].map(|own| {
+            let spec = "{initContainers: [{command: [X]}], containers: [{name: bare}, {args: [X], env: [{name: X}]}]}";
+            let draft = draft(&spec.replace('X', own)).unwrap();
+            let (whole, (rest, invocations)) = (draft.pod.clone(), draft.split());
+            assert_eq!(invocations.put_into(&rest), Some(whole));
+            rest
+        });
+        assert_eq!(one, other);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    hash::{BuildHasher, Hash, Hasher, RandomState},
+    hash::{BuildHasher, RandomState},
     sync::Arc,
     time::Duration,
 };
@@ -18,7 +18,7 @@ use super::{
     job::Job,
 };
 use crate::{
-    api::pod::{Draft, Needs, PodSpec, WholePodMemory, shared_identity},
+    api::pod::{Needs, PodSpec, WholePodMemory, shared_identity},
     model::{
         queue::Queue,
         task::{Part, TaskId, Uid},
@@ -112,22 +112,20 @@ impl Objection {
 
 impl Admissions {
     /// What is learnt for a job that is singled out is shared with no other.
-    pub fn ticket(&mut self, draft: Draft, job: &Job, queue: &Queue) -> Ticket {
-        let (namespace, predicted) = (&job.namespace, draft.needs(&job.namespace));
+    pub fn ticket(&mut self, shape: &str, predicted: Needs, job: &Job, queue: &Queue) -> Ticket {
         // The API server writes a pod's own labels into its matchLabelKeys.
         let only_for = (job.is_singled_out() || predicted.shape.constraints.has_pod_rules()).then_some(job.uid);
-        let mut hasher = self.hasher.build_hasher();
-        (namespace, &queue.name, queue.memory_limit.default, queue.memory_limit.max, only_for).hash(&mut hasher);
-        draft.hash_shape(&mut hasher);
-        let entry = self.by_shape.entry(Fingerprint(hasher.finish())).or_insert_with_key(|fingerprint| Entry {
-            ticket: Ticket(Arc::new(*fingerprint), Arc::new(predicted)),
-            admitted: None,
-            fresh_until: Time::default(),
-            refused: None,
-            refusals: 0,
-            singled_out_for: None,
-            waiters: IndexSet::new(),
-        });
+        let kind = (shape, &job.namespace, &queue.name, queue.memory_limit.default, queue.memory_limit.max, only_for);
+        let entry =
+            self.by_shape.entry(Fingerprint(self.hasher.hash_one(kind))).or_insert_with_key(|fingerprint| Entry {
+                ticket: Ticket(Arc::new(*fingerprint), Arc::new(predicted)),
+                admitted: None,
+                fresh_until: Time::default(),
+                refused: None,
+                refusals: 0,
+                singled_out_for: None,
+                waiters: IndexSet::new(),
+            });
         entry.ticket.clone()
     }
 

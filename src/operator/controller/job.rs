@@ -20,6 +20,7 @@ mod request;
 mod restore;
 mod run;
 mod settlement;
+mod spec;
 mod standing;
 mod status;
 
@@ -30,9 +31,11 @@ use self::{
     chunks::Reuse,
     dependencies::Dependence,
     dispatch::Service,
-    offer::{Offer, Plan},
+    offer::{Offer, Plan, Sized},
     publication::Publication,
+    restore::read_spec,
     run::{Run, RunSets, Slot, Stage},
+    spec::{Common, Spec},
 };
 use super::{Controller, Subject, disposal::Fate, pods::PodEntry};
 use crate::{
@@ -54,7 +57,7 @@ use crate::{
         time::Time,
         wait::Wait,
     },
-    operator::watch::Change,
+    operator::{sharing::Pool, watch::Change},
     scheduler::Pending,
 };
 
@@ -71,7 +74,7 @@ pub struct Job {
     /// It is being deleted with `--cascade=orphan`.
     pub spare_pods: bool,
     generation: Option<i64>,
-    spec: Result<BatchJobSpec, Invalid>,
+    spec: Result<Spec, Invalid>,
     layout: Layout,
     /// Its stored status makes no sense, so nobody can tell whether it has run. It is left as it is.
     unreadable: bool,
@@ -110,6 +113,14 @@ pub struct Job {
     publication: Publication,
 }
 
+/// What jobs of one kind have in common.
+#[derive(Default)]
+pub struct Pools {
+    specs: Pool<Common>,
+    pods: Pool<String>,
+    offers: Pool<Vec<Sized>>,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Tries {
     /// How often an element's pods have been given up.
@@ -124,7 +135,7 @@ impl Job {
     }
 
     pub fn is_command(&self) -> bool {
-        self.stated(|spec| spec.run.command.as_ref()).is_some()
+        self.spec.as_ref().is_ok_and(|spec| spec.command.is_some())
     }
 
     pub fn pod_of(&self, task: TaskId) -> Option<Uid> {
@@ -176,8 +187,9 @@ impl Job {
         }
     }
 
+    /// A field of [`Spec::common`].
     fn stated<'a, T>(&'a self, field: impl FnOnce(&'a BatchJobSpec) -> Option<T>) -> Option<T> {
-        self.spec.as_ref().ok().and_then(field)
+        field(self.spec.as_ref().ok()?.common())
     }
 
     fn is_suspended(&self) -> bool {
@@ -244,9 +256,9 @@ impl Job {
         self.dirty_runs.add(&self.sets.active);
     }
 
-    fn edit(&mut self, object: &Object<BatchJob>) {
+    fn edit(&mut self, object: &Object<BatchJob>, pools: &mut Pools) {
         self.generation = object.metadata.generation;
-        self.spec = object.spec().and_then(|spec| Layout::new(&self.name, self.uid, &spec).map(|_| spec));
+        self.spec = read_spec(object, pools).map(|(_, spec)| spec);
         self.dependence = Dependence::of(self.stated(|spec| spec.depends_on.clone()), self.dependence.take());
         if self.hold.take().is_some() {
             self.publication.store_before_dispatch();
@@ -262,7 +274,7 @@ impl Controller {
         let (uid, deleted) = match change {
             Change::Applied(object) => {
                 let job = self.jobs.entry(object.uid()).or_insert_with(|| {
-                    let job = Box::new(Job::restore(&object));
+                    let job = Box::new(Job::restore(&object, &mut self.pools));
                     job.id.into_iter().for_each(|id| self.ids.note(id));
                     self.unnumbered.push_back(Subject::Job(job.uid));
                     job
@@ -271,7 +283,7 @@ impl Controller {
                 job.spare_pods |= object.has_finalizer("orphan") && deleted;
                 // Only the operator writes status, so after the first sight it knows better than the watch.
                 if job.generation != object.metadata.generation {
-                    job.edit(&object);
+                    job.edit(&object, &mut self.pools);
                     self.directory.unjudged.insert(job.uid);
                 } else if !deleted {
                     return;

@@ -75,11 +75,11 @@ impl Job {
             attempt: self.tries(element).attempt,
             ..Terms::new(charge, if chunk.is_some() { plan.times.of_chunk() } else { plan.times })
         };
-        let mut pod: Value = serde_json::from_str(&plan.pod).ok()?;
-        let name = literal(self.stated(|spec| spec.display_name.as_deref()).unwrap_or(&self.name));
+        let (mut pod, spec) = (plan.invocations.put_into(&plan.shape)?, self.spec.as_ref().ok()?);
+        let name = literal(spec.display_name.as_deref().unwrap_or(&self.name));
         let variables =
             vec![("LSB_JOBID", self.id?.to_string()), ("LSB_JOBNAME", name), ("LSB_QUEUE", terms.queue.to_string())];
-        if self.stated(|spec| spec.run.private_digest.as_ref()).is_some() {
+        if spec.private_digest.is_some() {
             mount_secret(&mut pod, self.uid);
         }
         if let Some(chunk) = chunk {

@@ -1,13 +1,17 @@
 //! Working out, from a job's templates, what its pods would need if they were made now.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+    time::Duration,
+};
 
 use super::Job;
 use crate::{
     api::{
         keys::{JOB_LABEL, MASTER_ROLE, QUEUE_LABEL, ROLE_LABEL},
         object::Invalid,
-        pod::{Draft, Ending, Needs, Times, obstacle_to_reuse},
+        pod::{Draft, Ending, Invocations, Needs, Times, obstacle_to_reuse},
         template::Template,
     },
     model::{
@@ -30,8 +34,9 @@ const RETRY_MOVE_AFTER: Duration = Duration::from_secs(10);
 pub struct Plan {
     /// The first of the parts that it serves.
     pub part: Part,
-    /// JSON.
-    pub pod: Box<str>,
+    /// The pod as JSON, but for its invocations.
+    pub shape: Arc<String>,
+    pub invocations: Invocations,
     pub times: Times,
     pub ticket: Ticket,
     /// Whether such a pod is to run several elements, if they are short.
@@ -41,7 +46,7 @@ pub struct Plan {
 #[derive(Clone, PartialEq)]
 pub struct Offer {
     /// For each of the job's plans.
-    pub pods: Vec<Sized>,
+    pub pods: Arc<Vec<Sized>>,
     /// Whether dry runs vouch for it, and whether recent ones do.
     pub admitted: bool,
     pub confirmed: bool,
@@ -55,6 +60,14 @@ pub struct Sized {
     pub unbound_claims: Option<Box<Needs>>,
     /// It has to exist before it can be placed: for its gates to be lifted, or its ephemeral volumes to be claimed.
     pub exists_first: bool,
+}
+
+impl Eq for Sized {}
+
+impl Hash for Sized {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.demand.hash(hasher);
+    }
 }
 
 enum Refusal {
@@ -131,7 +144,7 @@ impl Controller {
     }
 
     fn offer(&mut self, job: &mut Job) -> Result<Offer, Refusal> {
-        let spec = job.spec.as_ref().map_err(Clone::clone)?;
+        let spec = job.spec.as_ref().map_err(Clone::clone)?.common();
         let queue = self.queues.resolve(spec.queue.as_ref().or(job.queue.as_ref()))?;
         // Only a new job is rejected. Once it is accepted, a slip in an edit, its own or its queue's, makes it wait.
         let new = job.queue.is_none();
@@ -159,12 +172,14 @@ impl Controller {
             }
             job.plans = plans;
             let profile = job.payer(Some(&queue)).application.and_then(|name| self.profile(&name).ok());
-            job.scratch =
-                profile.zip(job.spec.as_ref().ok()).is_some_and(|(profile, spec)| profile.lacks_directory(&spec.run));
+            job.scratch = profile
+                .zip(job.spec.as_ref().ok())
+                .is_some_and(|(profile, spec)| profile.lacks_directory(&spec.common().run));
         }
         self.check_rules_in_force()?;
 
-        let mut offer = Offer { pods: Vec::with_capacity(job.plans.len()), admitted: true, confirmed: true };
+        let (mut pods, mut all_admitted, mut all_confirmed) =
+            (Vec::<Sized>::with_capacity(job.plans.len()), true, true);
         // A master's demand holds the shape of its workers.
         for plan in job.plans.iter().rev() {
             let (admitted, confirmed) =
@@ -177,17 +192,17 @@ impl Controller {
                 identity.labels.insert(JOB_LABEL.into(), job.name.clone());
             }
             if let Role::Master { worker } = &mut sized.demand.role {
-                *worker = offer.pods.first().map(|worker| worker.demand.shape.clone());
+                *worker = pods.first().map(|worker| worker.demand.shape.clone());
             }
-            offer.pods.insert(0, sized);
-            offer.admitted &= admitted.is_some();
-            offer.confirmed &= confirmed;
+            pods.insert(0, sized);
+            all_admitted &= admitted.is_some();
+            all_confirmed &= confirmed;
         }
-        Ok(offer)
+        Ok(Offer { pods: self.pools.offers.share(pods), admitted: all_admitted, confirmed: all_confirmed })
     }
 
     fn plan(&mut self, job: &Job, part: Part, queue: &Queue) -> Result<Result<Plan, Wait>, Invalid> {
-        let spec = job.spec.as_ref().map_err(Clone::clone)?;
+        let spec = job.spec.as_ref().map_err(Clone::clone)?.common();
         let [limit, estimate] = [spec.run_limit, spec.estimated_run_time].map(|span| span.map(|span| span.0));
         let run_time = queue.run_time_for(limit, estimate).map_err(Wait::from);
         let (run_time, template) = match run_time.and_then(|time| Ok((time, self.template(job, part, queue, time)?))) {
@@ -204,22 +219,25 @@ impl Controller {
             if job.is_command() {
                 draft.add_runner(&self.settings.runner);
             }
-            let pod = draft.to_json();
+            let needs = draft.needs(&job.namespace);
             let is_wanted = job.layout.allows_reuse && self.policy_of(job).reuse_pods == Some(true);
-            let reusable = match is_wanted.then(|| obstacle_to_reuse(&pod, &draft.needs(&job.namespace))) {
+            let reusable = match is_wanted.then(|| obstacle_to_reuse(&draft.to_json(), &needs)) {
                 Some(Some(obstacle)) if spec.policy.reuse_pods == Some(true) => {
                     let problem = format!("spec.reusePods cannot apply, since its application profile {obstacle}");
                     return Err(Wait::Application(problem.into()));
                 }
                 obstacle => obstacle == Some(None),
             };
-            let ticket = self.admissions.ticket(draft, job, queue);
-            Ok(Plan { part, pod: pod.as_str().into(), times: Times::new(run_time, queue), ticket, reusable })
+            let (shape, invocations) = draft.split();
+            let ticket = self.admissions.ticket(&shape, needs, job, queue);
+            let shape = self.pools.pods.share(shape);
+            Ok(Plan { part, shape, invocations, times: Times::new(run_time, queue), ticket, reusable })
         }))
     }
 
     fn template(&self, job: &Job, part: Part, queue: &Queue, run_time: RunTime) -> Result<Option<Template>, Wait> {
         let (Ok(spec), payer) = (&job.spec, job.payer(Some(queue))) else { return Ok(None) };
+        let spec = spec.whole();
         let Some(application) = payer.application else { return Ok(spec.template(part).cloned()) };
         let account = spec.user.as_deref().and_then(|user| self.account_of(user));
         let template =

@@ -22,6 +22,7 @@ use crate::{
             tally::Standing,
         },
         outbox::Lane,
+        sharing::Digest,
     },
 };
 
@@ -37,7 +38,7 @@ pub struct Revision(u64);
 #[derive(Default)]
 pub struct Publication {
     /// What the API server has, if that is known.
-    stored: Option<Box<BatchJobStatus>>,
+    stored: Option<Digest>,
     revision: Revision,
     stored_revision: Revision,
     /// Something waits for this one to be stored.
@@ -57,8 +58,8 @@ pub struct Publication {
 }
 
 impl Publication {
-    pub fn stored(status: BatchJobStatus) -> Self {
-        Self { stored: Some(Box::new(status)), has_news: true, ..Self::default() }
+    pub fn stored(status: &BatchJobStatus) -> Self {
+        Self { stored: Digest::of(status), has_news: true, ..Self::default() }
     }
 
     pub fn touch(&mut self) {
@@ -120,9 +121,10 @@ impl Controller {
 
     pub fn write_job_status(&mut self, uid: Uid) -> Option<Request> {
         let job = self.jobs.get_mut(&uid).filter(|job| !job.deleted)?;
-        let (status, revision) = (Box::new(job.status(self.scheduler.policy())), job.publication.revision);
-        if job.publication.stored.as_ref() == Some(&status) {
-            self.on_stored(uid, status, revision);
+        let (status, revision) = (job.status(self.scheduler.policy()), job.publication.revision);
+        let digest = Digest::of(&status);
+        if digest.is_some() && job.publication.stored == digest {
+            self.on_stored(uid, digest, revision);
             return None;
         }
         if let Some(array) = &status.array {
@@ -134,16 +136,16 @@ impl Controller {
         let (client, path) = (self.client.clone(), Path::of::<BatchJob>(Some(job.namespace.as_str()), &job.name));
         let body = json!(status);
         request(async move { client.set_status(&path, uid, body).await }, move |controller, ()| {
-            controller.on_stored(uid, status, revision);
+            controller.on_stored(uid, digest, revision);
         })
     }
 
     /// It may be called between two rounds, so it sets timers rather than marks.
-    fn on_stored(&mut self, uid: Uid, status: Box<BatchJobStatus>, revision: Revision) {
+    fn on_stored(&mut self, uid: Uid, status: Option<Digest>, revision: Revision) {
         let Some(job) = self.jobs.get_mut(&uid) else { return };
         let (publication, now) = (&mut job.publication, self.now);
         let held_dispatch = !publication.allows_dispatch(publication.before_new_runs);
-        (publication.stored, publication.stored_revision) = (Some(status), revision);
+        (publication.stored, publication.stored_revision) = (status, revision);
         for (pod, (fate, _)) in publication.fates.extract_if(.., |_, (_, decided)| *decided <= revision) {
             self.pods.entry(pod).and_modify(|pod| pod.disposal.fate = fate);
             self.timers.set(Subject::Pod(pod), now);

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Job, Tries, chunks::Chunk, dependencies::Dependence, publication::Publication, run::Stage};
+use super::{
+    Job, Pools, Tries, chunks::Chunk, dependencies::Dependence, publication::Publication, run::Stage, spec::Spec,
+};
 use crate::{
     api::{
-        batch_job::{BatchJob, BatchJobSpec},
+        batch_job::BatchJob,
         job_layout::Layout,
         job_status::{ArrayStatus, BatchJobStatus, ConditionKind, PendingRecord},
         keys::AWAITED_ANNOTATION,
@@ -28,9 +30,14 @@ use crate::{
 /// The status says that the pod was made. If the pod list does not have it, it is looked for at once.
 const STORED: Stage = Stage::Expected { certain: true, check: Time(0) };
 
+pub(super) fn read_spec(object: &Object<BatchJob>, pools: &mut Pools) -> Result<(Layout, Spec), Invalid> {
+    let whole = object.spec()?;
+    Ok((Layout::new(object.name(), object.uid(), &whole)?, Spec::new(whole, &mut pools.specs)?))
+}
+
 impl Job {
-    pub(super) fn restore(object: &Object<BatchJob>) -> Self {
-        let mut job = Self::new(object);
+    pub(super) fn restore(object: &Object<BatchJob>, pools: &mut Pools) -> Self {
+        let mut job = Self::new(object, pools);
         if let Err(error) = object.status().and_then(|status| job.read(status)) {
             tracing::error!(namespace = %job.namespace, job = job.name, %error, "cannot read a job's status, so it is left alone");
             job.unreadable = true;
@@ -41,10 +48,9 @@ impl Job {
         job
     }
 
-    fn new(object: &Object<BatchJob>) -> Self {
+    fn new(object: &Object<BatchJob>, pools: &mut Pools) -> Self {
         let (uid, name) = (object.uid(), object.name());
-        let read = object.spec().and_then(|spec: BatchJobSpec| Ok((Layout::new(name, uid, &spec)?, spec)));
-        let (layout, spec) = match read {
+        let (layout, spec) = match read_spec(object, pools) {
             Ok((layout, spec)) => (layout, Ok(spec)),
             Err(invalid) => (Layout::single(name, uid), Err(invalid)),
         };
@@ -73,7 +79,7 @@ impl Job {
             offer: None,
             wait: None,
             hold: None,
-            dependence: Dependence::of(spec.as_ref().ok().and_then(|spec| spec.depends_on.clone()), None),
+            dependence: Dependence::of(spec.as_ref().ok().and_then(|spec| spec.common().depends_on.clone()), None),
             service: Default::default(),
             scratch: false,
             last_action: 0,
@@ -103,7 +109,7 @@ impl Job {
             None => self.read_single(&status),
         }
         self.last_words = status.message.clone().filter(|_| self.is_finished());
-        self.publication = Publication::stored(status);
+        self.publication = Publication::stored(&status);
         Ok(())
     }
 
