@@ -72,8 +72,10 @@ fn claims_bind_on_first_use_to_existing_volumes_or_to_new_ones() {
 
 fn existing_volumes_go_to_one_claim_each(cluster: &Cluster) {
     let volume_of = |claim: &str| cluster.kubectl.get(&format!("pvc/{claim}"))["spec"]["volumeName"].clone();
-    cluster.api.create(job("first").pod_spec(add_claim(cluster, "first", "local")));
-    assert_mentions(cluster.await_waiting("first", "VolumeNotReady"), &["first"]);
+    // Its class has no volume, since Kubernetes itself binds a claim whose class does not exist.
+    cluster.api.create(job("stray").pod_spec(add_claim(cluster, "stray", "absent")));
+    assert_mentions(cluster.await_waiting("stray", "VolumeNotReady"), &["stray"]);
+    cluster.kubectl.apply(class("local", "kubernetes.io/no-provisioner", &["node-2"]));
     for (name, size, host) in [("tiny", "1Gi", "node-1"), ("huge", "1Ti", "node-2"), ("snug", "3Gi", "node-2")] {
         cluster.kubectl.apply(volume(name, "local", size, host));
         cluster.kubectl.until(&format!("pv/{name}"), "is available", |volume| volume["status"]["phase"] == "Available");
@@ -83,7 +85,7 @@ fn existing_volumes_go_to_one_claim_each(cluster: &Cluster) {
     // The operator sees none of its own writes to volumes while three claims compete for two.
     let (mark, writes) = (cluster.proxy.mark(), Traffic::Update("persistentvolumes"));
     cluster.proxy.hold(Traffic::Watch("persistentvolumes"));
-    cluster.kubectl.apply(class("local", "kubernetes.io/no-provisioner", &["node-2"]));
+    cluster.api.create(job("first").pod_spec(add_claim(cluster, "first", "local")));
     cluster.proxy.await_requests(mark, writes, 1);
     cluster.api.create(pod("second").pod_spec(add_claim(cluster, "second", "local")));
     cluster.proxy.await_requests(mark, writes, 2);
