@@ -6,10 +6,13 @@
 mod backlog;
 mod book;
 mod bookings;
+mod buckets;
 mod calendar;
 mod caps;
 mod census;
 mod cycle;
+mod diagnosis;
+mod effort;
 mod explain;
 mod fair_share;
 mod fit;
@@ -18,6 +21,7 @@ mod gang;
 mod guarantee;
 mod hosts;
 mod intake;
+mod kind;
 mod licences;
 mod limits;
 mod line;
@@ -25,16 +29,23 @@ mod load_monitor;
 mod neighbours;
 mod placement;
 mod plan;
+mod planner;
 mod preemption;
 mod queues;
+mod ranking;
+mod reasons;
 mod refusal;
 mod report;
 mod reservation;
+mod shortlist;
+mod sieve;
+mod streams;
 mod suspension;
 mod taints;
 #[cfg(test)]
 mod tests;
 mod topology;
+mod vacancies;
 mod victims;
 mod view;
 
@@ -47,11 +58,23 @@ use std::{
 use indexmap::IndexMap;
 
 use self::{
-    backlog::Backlog, bookings::Books, calendar::Calendar, census::Census, fair_share::Shareholders, hosts::Hosts,
-    intake::Intake, plan::Plan, queues::Queues, refusal::Change, suspension::Suspension, topology::Topology,
+    backlog::Backlog,
+    bookings::Books,
+    calendar::Calendar,
+    census::Census,
+    fair_share::Shareholders,
+    hosts::Hosts,
+    intake::Intake,
+    load_monitor::{Busy, LoadMonitor},
+    plan::Plan,
+    queues::Queues,
+    reasons::Reasons,
+    suspension::Suspension,
+    topology::Topology,
 };
 pub use self::{
     caps::Scope,
+    effort::Effort,
     intake::Pending,
     plan::{Claim, Due, Reservation},
     report::{ClosedHost, GroupReport, Usage},
@@ -65,7 +88,7 @@ use crate::model::{
     queue::Queue,
     reason::Reason,
     selector::Labels,
-    task::{Occupant, Request, RequestId, RunId, TaskId, Uid},
+    task::{Occupant, Request, RequestId, RunId, Shape, TaskId, Uid},
     tenure::Budget,
     time::Time,
     wait::Wait,
@@ -83,11 +106,17 @@ pub struct Settings {
     /// How long a closed host's load must stay clear of its thresholds before it reopens. Also the least time
     /// between two jobs being suspended or resumed on one host.
     pub reopen_after: Duration,
+    pub effort: Effort,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { max_cluster_am_percent: 50, load_expiry: Duration::from_secs(30), reopen_after: Duration::from_secs(30) }
+        Self {
+            max_cluster_am_percent: 50,
+            load_expiry: Duration::from_secs(30),
+            reopen_after: Duration::from_secs(30),
+            effort: Effort::default(),
+        }
     }
 }
 
@@ -131,8 +160,9 @@ pub struct Scheduler {
     occupants: BTreeMap<TaskId, Occupant>,
     census: Census,
     suspension: Suspension,
-    /// Hosts that have lost a pod since the last cycle.
-    freed: HashSet<HostName>,
+    reasons: Reasons,
+    /// The pods that this pass has refused, and that have pod rules.
+    watching_pods: Vec<Arc<Shape>>,
     taints_outdated: bool,
     next_load_expiry: Option<Time>,
 }
@@ -158,9 +188,7 @@ impl Scheduler {
     }
 
     pub fn set_images(&mut self, name: &HostName, images: HashSet<ImageName>) {
-        if let Some(host) = self.hosts.get_mut(name) {
-            host.images = Arc::new(images);
-        }
+        self.hosts.set_images(name, images);
     }
 
     pub fn set_group(&mut self, group: HostGroup) {
@@ -214,22 +242,22 @@ impl Scheduler {
 
     pub fn set_namespace(&mut self, name: Namespace, labels: Labels) {
         if self.census.relabel(name, Some(labels)) {
-            self.backlog.wake_by_pods(|_| true);
+            self.backlog.stir();
         }
     }
 
     pub fn remove_namespace(&mut self, name: &Namespace) {
         if self.census.relabel(name.clone(), None) {
-            self.backlog.wake_by_pods(|_| true);
+            self.backlog.stir();
         }
     }
 
     /// Takes a sample that arrived at `now`. What the host's own clock said plays no part.
     pub fn record_load(&mut self, name: &HostName, load: Load, now: Time) {
-        let Some(host) = self.hosts.get_mut(name) else { return };
-        self.taints_outdated |= host.monitor.record(load, now, self.settings.reopen_after);
+        let reopen_after = self.settings.reopen_after;
+        let Some(retaints) = self.change_load(name, |monitor| monitor.record(load, now, reopen_after)) else { return };
+        self.taints_outdated |= retaints;
         self.next_load_expiry.get_or_insert(now + self.settings.load_expiry);
-        self.backlog.wake(Change::Load);
         self.suspension.note_sample(name);
     }
 
@@ -278,5 +306,18 @@ impl Scheduler {
     /// Every scheduler's pods on a host, even one that is gone.
     pub fn occupants_on(&self, host: &HostName) -> impl Iterator<Item = TaskId> + use<'_> {
         self.hosts.pods_on(host).into_iter().flat_map(|pods| pods.all.iter().copied())
+    }
+
+    /// Most samples open and close nothing, and call for no pass.
+    fn change_load<R>(&mut self, name: &HostName, change: impl FnOnce(&mut LoadMonitor) -> R) -> Option<R> {
+        let (monitor, all_thresholds) = (&mut self.hosts.get_mut(name)?.monitor, self.topology.queue_thresholds());
+        let closures = |monitor: &LoadMonitor| {
+            Vec::from_iter(all_thresholds.iter().map(|of_queue| monitor.busy(of_queue).map(Busy::index)))
+        };
+        let (before, result) = (closures(monitor), change(monitor));
+        if closures(monitor) != before {
+            self.backlog.stir();
+        }
+        Some(result)
     }
 }

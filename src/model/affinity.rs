@@ -77,7 +77,7 @@ pub struct Spread {
 }
 
 /// The kinds of rule by which pods keep a pod off a host.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
 pub enum PodRule {
     #[strum(to_string = "its required pod affinity")]
     Affinity,

@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, f64::consts::LN_10, ops::AddAssign, time::Duration};
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{names::UserName, time::Time, users::UserGroups};
 
 /// Groups may be nested this deep.
@@ -95,26 +97,26 @@ pub fn hours(duration: Duration) -> f64 {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shares(pub BTreeMap<UserName, u32>);
 
-/// A user, a group, or `others`, and its shares among its peers.
-pub type Holder = (UserName, u32);
+/// Each step is a user, a group, or `others`, with its shares among its peers.
+pub type SharePath<'a> = SmallVec<[(&'a UserName, u32); 2]>;
 
 impl Shares {
     /// The accounts that a user's jobs count against, from the top of the tree down. `None` if it has no share.
-    pub fn path(&self, user: &UserName, groups: &UserGroups) -> Option<Vec<Holder>> {
-        let mut path = vec![self.holder(user, groups)?];
+    pub fn path<'a>(&'a self, user: &'a UserName, groups: &'a UserGroups) -> Option<SharePath<'a>> {
+        let mut path: SharePath = smallvec![self.holder(user, groups)?];
         while let Some(group) = path.last().and_then(|(name, _)| groups.with(user, name.as_str()))
             && !group.shares.0.is_empty()
             && path.len() < DEEPEST
         {
-            path.push(group.shares.holder(user, groups).unwrap_or((user.clone(), 1)));
+            path.push(group.shares.holder(user, groups).unwrap_or((user, 1)));
         }
         Some(path)
     }
 
-    fn holder(&self, user: &UserName, groups: &UserGroups) -> Option<Holder> {
-        let own = |name: &str| Some((user.clone(), *self.0.get(name)?));
-        let joint = |name: &str| self.0.get_key_value(name).map(|(name, shares)| (name.clone(), *shares));
-        (self.0.is_empty().then(|| (user.clone(), 1)))
+    fn holder<'a>(&'a self, user: &'a UserName, groups: &UserGroups) -> Option<(&'a UserName, u32)> {
+        let own = |name: &str| Some((user, *self.0.get(name)?));
+        let joint = |name: &str| self.0.get_key_value(name).map(|(name, shares)| (name, *shares));
+        (self.0.is_empty().then_some((user, 1)))
             .or_else(|| own(user.as_str()))
             .or_else(|| groups.of(user).find_map(|group| joint(group.as_str()).or_else(|| own(&format!("{group}@")))))
             .or_else(|| own("default"))

@@ -52,6 +52,11 @@ impl Limit {
     pub fn depends_on_host(&self) -> bool {
         self.per.contains(&Consumer::Host) || !self.hosts.is_empty() || !self.host_groups.is_empty()
     }
+
+    pub fn depends_on_payer(&self) -> bool {
+        self.per.iter().any(|consumer| !matches!(consumer, Consumer::Queue | Consumer::Host))
+            || ![&self.users, &self.projects, &self.applications].into_iter().all(NameList::is_everything)
+    }
 }
 
 /// Anything countable that belongs to no host.

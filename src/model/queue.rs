@@ -216,7 +216,7 @@ impl<T: Copy> Bounds<T> {
 }
 
 /// A pod that asks for more than its queue allows any one pod.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum Excess {
     #[error("it asks for {} of memory, and queue {queue} allows a pod at most {}", bytes(*asked), bytes(*max))]
     Memory { queue: QueueName, asked: Amount, max: Amount },

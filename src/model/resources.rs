@@ -164,6 +164,11 @@ impl Resources {
         self.combine(floor, Amount::max);
     }
 
+    /// Lowers each amount to that in `ceiling`, where that is smaller.
+    pub fn lower_to(&mut self, ceiling: &Self) {
+        *self = self.iter().map(|(resource, amount)| (resource.clone(), amount.min(ceiling.get(&resource)))).collect();
+    }
+
     pub fn positive(&self) -> Self {
         self.iter().filter(|(_, amount)| *amount > 0).collect()
     }
@@ -182,9 +187,12 @@ impl Resources {
         self.other.iter().find(|(known, _)| **known == *name).map_or(0, |(_, amount)| *amount)
     }
 
-    fn combine(&mut self, with: &Self, operation: fn(Amount, Amount) -> Amount) {
-        for (resource, amount) in with.iter() {
-            self.set(&resource, operation(self.get(&resource), amount));
+    fn combine(&mut self, with: &Self, operation: impl Fn(Amount, Amount) -> Amount) {
+        self.cpu = operation(self.cpu, with.cpu);
+        self.memory = operation(self.memory, with.memory);
+        self.pods = operation(self.pods, with.pods);
+        for (name, amount) in &with.other {
+            self.set(&Resource::Other(name.clone()), operation(self.other(name), *amount));
         }
     }
 }

@@ -170,6 +170,17 @@ pub enum Span {
     PerHost(u32),
 }
 
+impl Span {
+    /// How many pods must share a host, if the gang has that many.
+    pub fn per_host(self) -> Option<u32> {
+        match self {
+            Self::Any => None,
+            Self::OneHost => Some(u32::MAX),
+            Self::PerHost(count) => Some(count.max(1)),
+        }
+    }
+}
+
 /// Follows "its 4 tasks".
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -13,7 +13,7 @@ use super::{
     task::Span,
 };
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum Wait {
     #[error("it names no queue, and no queue is the default")]
     NoDefaultQueue,
@@ -249,7 +249,7 @@ impl Wait {
 }
 
 /// Why a host could not take a pod even if it were empty. Later variants are nearer misses.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Misfit {
     Unmatched(RuleSource),
     /// It lacks a label that the pod's affinity or spread goes by.

@@ -87,6 +87,8 @@ use crate::{
 
 /// How often load expires, and the status of queues and host groups is brought up to date.
 const TICK: Duration = Duration::from_millis(500);
+/// A cycle reviews only some waiting jobs' reasons, so each tick runs up to so many.
+const CYCLES_FOR_REASONS: usize = 64;
 
 /// How long a new leader waits for the agents before it stores that load is unknown.
 const FIRST_SAMPLES_WITHIN: Duration = Duration::from_secs(5);
@@ -296,8 +298,13 @@ impl Controller {
         if tick {
             self.review_admissions();
         }
-        if !self.work_off() {
-            return;
+        for _ in 0..if tick { CYCLES_FOR_REASONS } else { 1 } {
+            if !self.work_off() {
+                return;
+            }
+            if !self.scheduler.has_reasons_to_review() {
+                break;
+            }
         }
         self.summaries_outdated |=
             self.now >= replace(&mut self.next_window_change, self.scheduler.next_window_change());

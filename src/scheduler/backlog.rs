@@ -1,90 +1,66 @@
-//! Waiting requests. Those of one kind share a bucket, so that one refusal answers for all of them.
+//! The waiting requests, and what each has been told and is owed.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
-    iter::successors,
-    sync::Arc,
-};
+use std::{cmp::Reverse, collections::BTreeMap, hash::BuildHasher};
 
-use indexmap::IndexMap;
+use foldhash::{HashSet, fast::RandomState, quality::FixedState};
+use indexmap::{IndexMap, IndexSet};
 
 use super::{
     Decision,
-    refusal::{Change, Refusal},
+    buckets::{BucketId, Buckets, Turn},
+    kind::{Family, Kind},
+    streams::Order,
 };
 use crate::model::{
     affinity::PodTerm,
-    resources::Resources,
-    task::{Arrival, Demand, Identity, Request, RequestId, Role, RunId, Shape, TaskId},
-    time::Time,
+    names::{ProjectName, QueueName},
+    resources::Resource,
+    task::{Demand, Request, RequestId},
     wait::Wait,
 };
-
-/// All of a request that decides where it fits.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Kind {
-    /// Its pods have only those labels that some pod rule looks at.
-    pub demand: Demand,
-    pub urgent: bool,
-    /// The run that it adds pods to, where that matters: it shares that run's hosts and licences.
-    pub joins: Option<RunId>,
-    /// How many jobs its pods count as.
-    pub runs: u32,
-}
-
-/// A request's place in its bucket. Smaller goes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Turn {
-    pub priority: Reverse<i32>,
-    pub arrival: Arrival,
-    pub request: RequestId,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BucketId(u64);
-
-#[derive(Clone)]
-struct Bucket {
-    kind: Arc<Kind>,
-    turns: BTreeSet<Turn>,
-    refusal: Option<Refusal>,
-    /// Something has changed that may lift its refusal.
-    awake: bool,
-    reservations_ahead: usize,
-    /// Requests that have not been told their reason.
-    untold: BTreeSet<Turn>,
-}
 
 #[derive(Clone)]
 struct Entry {
     request: Request,
     bucket: BucketId,
-    turn: Turn,
-    /// Its user's turn has come and gone to a later job, so fair share no longer holds it back.
-    is_owed_turn: bool,
+    /// A digest of the last reason that it was given.
+    told: Option<u64>,
 }
 
 #[derive(Clone, Default)]
 pub struct Backlog {
-    buckets: BTreeMap<BucketId, Bucket>,
-    by_kind: HashMap<Arc<Kind>, BucketId>,
-    last_bucket: BucketId,
-    entries: HashMap<RequestId, Entry>,
+    entries: IndexMap<RequestId, Box<Entry>, RandomState>,
+    buckets: Buckets,
+    /// Their user's turn has come and gone to a later job, so fair share no longer holds them back.
+    owed_turn: IndexSet<RequestId, RandomState>,
+    urgent: usize,
     /// For how many of a request's runs room is being freed, oldest claim first.
-    claims: IndexMap<RequestId, u32>,
+    claims: IndexMap<RequestId, u32, RandomState>,
+    /// How many requests each project has that ask for each licence.
+    licence_seekers: BTreeMap<(Resource, ProjectName), u32>,
+    /// Those that may have no reason, or the wrong one about a claim.
+    untold: Vec<RequestId>,
     /// The keys of the labels that any pod rule has looked at.
     heeded_labels: HashSet<String>,
-    change: Option<Change>,
     /// Whether the last pass is out of date.
     stirred: bool,
-    /// The buckets that other pods' coming or going may help.
-    refused_by_pods: HashSet<BucketId>,
 }
 
 impl Backlog {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
+    }
+
+    pub fn has_urgent(&self) -> bool {
+        self.urgent > 0
+    }
+
+    pub fn buckets(&self) -> &Buckets {
+        &self.buckets
     }
 
     pub fn insert(&mut self, id: RequestId, request: Request) {
@@ -101,8 +77,7 @@ impl Backlog {
 
     /// Takes a request's first element. The request keeps its turn for the next, if there is one.
     pub fn take_next(&mut self, id: RequestId) -> Option<Request> {
-        let Entry { request, bucket, turn, is_owed_turn } = self.entries.get_mut(&id)?;
-        *is_owed_turn = false;
+        let Entry { request, told, .. } = &mut **self.entries.get_mut(&id)?;
         let Some(next) = request.then.pop_first() else { return self.remove(id) };
         let taken = Request {
             demand: request.demand.clone(),
@@ -111,24 +86,38 @@ impl Backlog {
             ..*request
         };
         request.tasks.iter_mut().for_each(|task| task.run.element = next);
-        self.buckets.get_mut(bucket)?.untold.insert(*turn);
+        self.owed_turn.swap_remove(&id);
+        self.untold.extend(told.take().map(|_| id));
         Some(taken)
     }
 
-    pub fn kind(&self, id: RequestId) -> Option<&Arc<Kind>> {
-        self.kind_of(self.entries.get(&id)?.bucket)
+    /// Each waiting request has a number below `len`, which changes as others go.
+    pub fn numbered(&self, number: usize) -> Option<RequestId> {
+        self.entries.get_index(number).map(|(id, _)| *id)
+    }
+
+    pub fn demand(&self, id: RequestId) -> Option<&Demand> {
+        self.entries.get(&id).map(|entry| &entry.request.demand)
+    }
+
+    pub fn bucket(&self, id: RequestId) -> Option<BucketId> {
+        self.entries.get(&id).map(|entry| entry.bucket)
+    }
+
+    pub fn kind(&self, id: RequestId) -> Option<Kind> {
+        self.buckets.kind(self.bucket(id)?)
     }
 
     pub fn turn(&self, id: RequestId) -> Option<Turn> {
-        self.entries.get(&id).map(|entry| entry.turn)
+        self.entries.get(&id).map(|entry| turn(id, &entry.request))
     }
 
-    pub fn is_owed_turn(&self, id: RequestId) -> bool {
-        self.entries.get(&id).is_some_and(|entry| entry.is_owed_turn)
+    pub fn owed_turn(&self) -> &IndexSet<RequestId, RandomState> {
+        &self.owed_turn
     }
 
     pub fn owe_turn(&mut self, id: RequestId) {
-        self.entries.entry(id).and_modify(|entry| entry.is_owed_turn = true);
+        self.owed_turn.insert(id);
     }
 
     /// How many elements a request stands for.
@@ -140,33 +129,9 @@ impl Backlog {
         self.entries.get(&id).map_or(0, |entry| entry.request.assured.min(self.runs_of(id)))
     }
 
-    pub fn reservations_ahead_of(&self, id: RequestId) -> usize {
-        self.entries
-            .get(&id)
-            .and_then(|entry| self.buckets.get(&entry.bucket))
-            .map_or(0, |bucket| bucket.reservations_ahead)
-    }
-
-    pub fn buckets(&self) -> impl Iterator<Item = (BucketId, &Arc<Kind>)> {
-        self.buckets.iter().map(|(id, bucket)| (*id, &bucket.kind))
-    }
-
-    pub fn kind_of(&self, bucket: BucketId) -> Option<&Arc<Kind>> {
-        self.buckets.get(&bucket).map(|bucket| &bucket.kind)
-    }
-
-    pub fn requests_in(&self, bucket: BucketId) -> impl Iterator<Item = RequestId> {
-        self.buckets.get(&bucket).into_iter().flat_map(|bucket| &bucket.turns).map(|turn| turn.request)
-    }
-
-    /// The highest priority first.
-    pub fn oldest_of_each_priority(&self, bucket: BucketId) -> impl Iterator<Item = Turn> {
-        self.buckets.get(&bucket).into_iter().flat_map(|Bucket { turns, .. }| {
-            successors(turns.first().copied(), |turn| {
-                let last = Turn { arrival: Arrival { created: Time::NEVER, ..turn.arrival }, ..*turn };
-                turns.range(last..).find(|next| next.priority != turn.priority).copied()
-            })
-        })
+    /// Each licence, with each project that waits for it.
+    pub fn licence_seekers(&self) -> impl Iterator<Item = &(Resource, ProjectName)> {
+        self.licence_seekers.keys()
     }
 
     pub fn claims(&self) -> Vec<(RequestId, u32)> {
@@ -179,9 +144,19 @@ impl Backlog {
 
     pub fn set_claims(&mut self, id: RequestId, claims: u32) {
         let before = if claims > 0 { self.claims.insert(id, claims) } else { self.claims.shift_remove(&id) };
-        if let Some(entry) = self.entries.get(&id).filter(|_| before.is_some() != (claims > 0)) {
-            self.buckets.entry(entry.bucket).and_modify(|bucket| bucket.untold.extend([entry.turn]));
-        }
+        self.untold.extend((before.is_some() != (claims > 0)).then_some(id));
+    }
+
+    pub fn take_untold(&mut self) -> Vec<RequestId> {
+        std::mem::take(&mut self.untold)
+    }
+
+    /// Gives a request its bucket's reason, unless it knows that or has a claim.
+    pub fn tell(&mut self, id: RequestId, wait: &Wait) -> Option<Decision> {
+        let wait = if self.claims.contains_key(&id) { &Wait::Preempting } else { wait };
+        let digest = Some(FixedState::default().hash_one(wait));
+        let is_news = std::mem::replace(&mut self.entries.get_mut(&id)?.told, digest) != digest;
+        is_news.then(|| Decision::Wait { request: id, wait: wait.clone() })
     }
 
     /// From now on, tells requests apart by the labels that these terms look at.
@@ -191,18 +166,20 @@ impl Backlog {
         if self.heeded_labels.len() == known {
             return;
         }
-        let is_misfiled =
-            |id, entry: &Entry| self.kind(id).is_some_and(|kind| **kind != self.classify(id, &entry.request));
-        let misfiled = self.entries.iter().filter(|(id, entry)| is_misfiled(**id, entry));
-        for id in misfiled.map(|(id, _)| *id).collect::<Vec<_>>() {
-            if let Some(request) = self.remove(id) {
-                self.file(id, request);
-            }
+        for (id, Entry { request, bucket, .. }) in self.entries.iter_mut().map(|(id, entry)| (*id, &mut **entry)) {
+            self.buckets.remove(*bucket, turn(id, request));
+            *bucket = self.buckets.insert(Family::of(id, request, &self.heeded_labels), request, turn(id, request));
         }
+        self.stirred = true;
     }
 
-    pub fn wake(&mut self, change: Change) {
-        self.change = self.change.max(Some(change));
+    pub fn set_order(&mut self, queue: &QueueName, order: Option<Order>) {
+        self.buckets.set_order(queue, order);
+    }
+
+    pub fn forget_orders(&mut self) {
+        Vec::from_iter(self.buckets.queues().cloned()).iter().for_each(|queue| self.set_order(queue, None));
+        self.stirred = true;
     }
 
     pub fn stir(&mut self) {
@@ -213,111 +190,43 @@ impl Backlog {
         self.stirred
     }
 
-    /// Wakes each bucket that pod rules hold back, and that has a pod which is `affected`.
-    pub fn wake_by_pods(&mut self, affected: impl Fn(&Shape) -> bool) {
-        self.refused_by_pods.retain(|id| {
-            let Some(bucket) = self.buckets.get_mut(id) else { return false };
-            let is_affected = bucket.kind.demand.members().any(|(shape, _)| affected(shape));
-            bucket.awake |= is_affected;
-            self.stirred |= is_affected;
-            !is_affected
-        });
-    }
-
-    /// Wakes the buckets that the changes since the last call may help, and returns whether a pass is due.
-    /// One that lacks room on hosts sleeps on unless `fits_freed_room` says that its pod now has a chance.
-    pub fn rouse(&mut self, fits_freed_room: impl Fn(&Resources) -> bool) -> bool {
-        if let Some(change) = self.change.take() {
-            for bucket in self.buckets.values_mut() {
-                bucket.awake |= match &bucket.refusal {
-                    Some(Refusal { room_for: Some(requests), until: Change::Room, .. }) if change == Change::Room => {
-                        fits_freed_room(requests)
-                    }
-                    refusal => refusal.as_ref().is_none_or(|refusal| refusal.until <= change),
-                };
-                self.stirred |= bucket.awake || change == Change::Topology;
-            }
-        }
+    /// Returns whether a pass is due.
+    pub fn settle(&mut self) -> bool {
         std::mem::take(&mut self.stirred)
     }
 
-    /// A bucket's last refusal, if that must still hold. Room that is held may be let go at any pass.
-    pub fn standing_refusal(&self, bucket: BucketId) -> Option<&Refusal> {
-        self.buckets
-            .get(&bucket)
-            .filter(|bucket| !bucket.awake)?
-            .refusal
-            .as_ref()
-            .filter(|refusal| refusal.wait != Wait::Reserved)
-    }
-
-    /// Parks a bucket, and tells the reason to each of its requests that does not know it.
-    pub fn park(&mut self, id: BucketId, refusal: Refusal, reservations_ahead: usize, decisions: &mut Vec<Decision>) {
-        let Some(bucket) = self.buckets.get_mut(&id) else { return };
-        let untold = std::mem::take(&mut bucket.untold);
-        let unchanged = bucket.refusal.as_ref().is_some_and(|known| known.wait == refusal.wait);
-        for turn in if unchanged { &untold } else { &bucket.turns } {
-            let wait = if self.claims.contains_key(&turn.request) { Wait::Preempting } else { refusal.wait.clone() };
-            decisions.push(Decision::Wait { request: turn.request, wait });
-        }
-        if refusal.by_pods {
-            self.refused_by_pods.insert(id);
-        }
-        (bucket.refusal, bucket.awake, bucket.reservations_ahead) = (Some(refusal), false, reservations_ahead);
-    }
-
     fn remove(&mut self, id: RequestId) -> Option<Request> {
-        let Entry { request, bucket: bucket_id, turn, .. } = self.entries.remove(&id)?;
-        let bucket = self.buckets.get_mut(&bucket_id)?;
-        bucket.turns.remove(&turn);
-        bucket.untold.remove(&turn);
-        if bucket.turns.is_empty() {
-            self.by_kind.remove(&bucket.kind);
-            self.buckets.remove(&bucket_id);
-            self.refused_by_pods.remove(&bucket_id);
+        let Entry { request, bucket, .. } = *self.entries.swap_remove(&id)?;
+        self.buckets.remove(bucket, turn(id, &request));
+        self.owed_turn.swap_remove(&id);
+        self.urgent -= usize::from(request.urgent);
+        for seeker in licence_seekers(&request.demand) {
+            let left = self.licence_seekers.remove(&seeker).filter(|count| *count > 1);
+            self.licence_seekers.extend(left.map(|count| (seeker, count - 1)));
         }
         Some(request)
     }
 
-    fn file(&mut self, id: RequestId, request: Request) {
-        let turn = Turn { priority: Reverse(request.priority), arrival: request.arrival, request: id };
-        let kind = Arc::new(self.classify(id, &request));
-        let bucket_id = *self.by_kind.entry(kind.clone()).or_insert_with(|| {
-            self.last_bucket.0 += 1;
-            self.last_bucket
-        });
-        let bucket = self.buckets.entry(bucket_id).or_insert_with(|| {
-            let (turns, refusal, reservations_ahead, untold) = Default::default();
-            Bucket { kind, turns, refusal, awake: true, reservations_ahead, untold }
-        });
-        bucket.turns.insert(turn);
-        bucket.untold.insert(turn);
-        self.entries.insert(id, Entry { request, bucket: bucket_id, turn, is_owed_turn: false });
+    fn file(&mut self, id: RequestId, mut request: Request) {
+        let bucket = self.buckets.insert(Family::of(id, &request, &self.heeded_labels), &request, turn(id, &request));
+        // One copy of the names serves all of an account's requests.
+        if let Some(account) = self.buckets.account(bucket.account) {
+            (request.demand.queue, request.demand.payer) = (account.queue.clone(), account.payer.clone());
+        }
+        licence_seekers(&request.demand).for_each(|seeker| *self.licence_seekers.entry(seeker).or_default() += 1);
+        self.urgent += usize::from(request.urgent);
+        self.entries.insert(id, Box::new(Entry { request, bucket, told: None }));
+        self.untold.push(id);
         self.stirred = true;
     }
+}
 
-    /// Every job labels its pods with its own name, so no two would be alike if all labels counted.
-    fn classify(&self, id: RequestId, Request { demand, tasks, then, urgent, .. }: &Request) -> Kind {
-        let plain = |shape: &Arc<Shape>| {
-            let Identity { namespace, labels } = &*shape.identity;
-            let heeded = labels.iter().filter(|(key, _)| self.heeded_labels.contains(*key));
-            let labels = heeded.map(|(key, value)| (key.clone(), value.clone())).collect();
-            let identity = Arc::new(Identity { namespace: namespace.clone(), labels });
-            Arc::new(Shape { identity, ..Shape::clone(shape) })
-        };
-        let role = match &demand.role {
-            Role::Master { worker } => Role::Master { worker: worker.as_ref().map(plain) },
-            other => other.clone(),
-        };
-        let mates = demand.mates.iter().map(|(shape, count)| (plain(shape), *count)).collect();
-        let joins_run = then.is_empty() && (*urgent || (demand.exclusive && matches!(id, RequestId::Task(_))));
-        Kind {
-            demand: Demand { shape: plain(&demand.shape), role, mates, ..demand.clone() },
-            urgent: *urgent,
-            joins: tasks.first().filter(|_| joins_run).map(|task| task.run),
-            runs: tasks.chunk_by(|one: &TaskId, other| one.run == other.run).count() as u32,
-        }
-    }
+fn turn(id: RequestId, request: &Request) -> Turn {
+    Turn { priority: Reverse(request.priority), arrival: request.arrival, request: id }
+}
+
+fn licence_seekers(Demand { licences, payer, .. }: &Demand) -> impl Iterator<Item = (Resource, ProjectName)> {
+    licences.iter().map(|(licence, _)| (licence, payer.project.clone()))
 }
 
 #[cfg(test)]
@@ -332,8 +241,8 @@ mod tests {
             let labels = format!("job={number} app={}", number % 2);
             backlog.insert(request_id(task_id(number)), labelled(task("q", "cpu=1"), "default", &labels));
         }
-        assert_eq!(backlog.buckets.len(), 1);
+        assert_eq!(backlog.buckets.families_in(&"q".into()).count(), 1);
         backlog.heed([&term("app=1", "zone")]);
-        assert_eq!(backlog.buckets.len(), 2);
+        assert_eq!(backlog.buckets.families_in(&"q".into()).count(), 2);
     }
 }

@@ -1,6 +1,8 @@
 //! Keeping every set of books in step with the pods on hosts.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::{
     Scheduler,
@@ -8,7 +10,6 @@ use super::{
     caps::Cap,
     fair_share::Stake,
     limits::once_for_each_job,
-    refusal::Change,
 };
 use crate::model::{
     names::HostName,
@@ -35,8 +36,9 @@ pub struct Books {
 }
 
 impl Books {
-    pub fn first_ending_after(&self, time: Time) -> Option<Time> {
-        self.endings.range((Time(time.0.checked_add(1)?), TaskId::FIRST)..).next().map(|(end, _)| *end)
+    /// In order, and some more than once.
+    pub fn endings_from(&self, time: Time) -> impl Iterator<Item = Time> {
+        self.endings.range((time, TaskId::FIRST)..).map(|(end, _)| *end)
     }
 }
 
@@ -191,14 +193,14 @@ impl Scheduler {
             Some(charge) => self.queues.unbook(&charge.queue, &pod.shape.requests),
             None => self.topology.forget_room(),
         }
-        self.backlog.wake(Change::Room);
-        self.freed.insert(pod.host.clone());
     }
 
     fn count_neighbour(&mut self, pod: &Occupant, change: i32) {
         self.census.count(pod, change);
         self.backlog.heed(&pod.shape.constraints.pod_rules.anti_affinity);
-        self.backlog.wake_by_pods(|waiting| self.census.bears_on(&pod.shape, waiting));
+        if self.watching_pods.iter().any(|waiting| self.census.bears_on(&pod.shape, waiting)) {
+            self.backlog.stir();
+        }
     }
 }
 

@@ -1,17 +1,22 @@
 //! One pass over the waiting requests, in order.
 
+use strum::IntoEnumIterator;
+
 use super::{
     Decision, Scheduler,
-    backlog::Kind,
     hosts::HostIndex,
+    kind::Kind,
+    licences::Contest,
     line::{Contender, Line},
-    refusal::{Blocker, Change, Refusal},
-    view::When,
+    load_monitor::LoadMonitor,
+    ranking::Tier,
+    refusal::Blocker,
 };
 use crate::model::{
     task::{Activity, Occupant, Request, RequestId},
     tenure::Tenure,
     time::Time,
+    wait::Wait,
 };
 
 impl Scheduler {
@@ -23,6 +28,7 @@ impl Scheduler {
         decisions.extend(self.follow_run_windows());
         decisions.extend(self.suspend_and_resume());
         decisions.extend(self.dispatch());
+        decisions.extend(self.review_reasons());
         decisions
     }
 
@@ -36,7 +42,7 @@ impl Scheduler {
 
     pub(super) fn dispatch(&mut self) -> Vec<Decision> {
         let mut decisions = Vec::new();
-        while self.rouse() {
+        while self.backlog.settle() {
             self.pass(&mut decisions);
         }
         if self.backlog.is_empty() {
@@ -46,41 +52,52 @@ impl Scheduler {
         decisions
     }
 
-    fn rouse(&mut self) -> bool {
-        let freed: Vec<_> = std::mem::take(&mut self.freed).iter().filter_map(|host| self.hosts.get(host)).collect();
-        self.backlog.rouse(|requests| freed.iter().any(|host| host.lacks(requests, &host.pods.book.used).is_none()))
+    /// Has the pass begin again if it places a pod that is tied to this refused kind by a pod rule.
+    pub(super) fn watch_pods_for(&mut self, kind: &Kind) {
+        let shapes = kind.demand.members().map(|(shape, _)| shape);
+        self.watching_pods.extend(shapes.filter(|shape| shape.constraints.has_pod_rules()).cloned());
     }
 
     /// Room is held afresh, and only against those further back. It stops early if it has to begin again.
     fn pass(&mut self, decisions: &mut Vec<Decision>) {
+        self.watching_pods.clear();
+        self.reasons.begin_pass(self.backlog.len());
         let claims = self.drop_holds();
         self.renew_claims(claims, decisions);
-        let mut line = Line::new(self);
-        // A new pod may be what another's affinity or spread was waiting for, and an eviction changes every plan.
-        while !self.backlog.is_stirred()
-            && let Some(contender) = line.pop(self)
-        {
-            let Contender { bucket, kind, .. } = &contender;
-            let refusal =
-                match self.backlog.standing_refusal(*bucket).cloned().map_or_else(|| self.choose_hosts(kind), Err) {
-                    Ok(hosts) => {
-                        decisions.extend(self.start(&contender, hosts, line.is_contested(kind)));
-                        line.note_start(self, &contender);
-                        continue;
-                    }
-                    Err(refusal) => refusal,
-                };
-            let reservations_ahead = self.plan.reservations.len();
-            if let Some(blocker) = self.blocker(kind, &refusal) {
-                self.preempt_for(&contender, blocker, decisions);
-                self.reserve(&contender, blocker);
+        self.refresh_orders();
+        let contest = self.contest();
+        for tier in Tier::iter() {
+            if !self.backlog.is_stirred() {
+                self.serve(Line::new(self, tier, &contest), &contest, decisions);
             }
-            self.backlog.park(*bucket, refusal, reservations_ahead, decisions);
         }
     }
 
-    fn start(&mut self, contender: &Contender, hosts: Vec<HostIndex>, is_contested: bool) -> Option<Decision> {
-        let (request, kind) = (contender.rank.request, &contender.kind);
+    fn serve(&mut self, mut line: Line, contest: &Contest, decisions: &mut Vec<Decision>) {
+        // A new pod may be what another's affinity or spread was waiting for, and an eviction changes every plan.
+        while !self.backlog.is_stirred()
+            && let Some(contender) = line.next(self)
+        {
+            match self.choose_hosts(&contender.kind) {
+                Ok(hosts) => {
+                    decisions.extend(self.start(&contender, hosts, contest));
+                    line.note_start(self, &contender);
+                }
+                Err(wait) => {
+                    let blocker = Blocker::behind(&wait);
+                    self.refuse(&contender, wait, decisions);
+                    // Those behind one that can preempt may be able to as well.
+                    if self.backlog.claims_of(contender.request) == 0 {
+                        line.note_refusal(self, &contender, blocker);
+                    }
+                }
+            }
+        }
+    }
+
+    fn start(&mut self, contender: &Contender, hosts: Vec<HostIndex>, contest: &Contest) -> Option<Decision> {
+        let (request, kind) = (contender.request, &contender.kind);
+        let is_contested = kind.demand.licences.iter().any(|(licence, _)| contest.rivals(&licence).is_some());
         if self.backlog.claims_of(request) > 0 || is_contested {
             // It lets go of a claim, or changes which projects must yield a licence.
             self.backlog.stir();
@@ -89,14 +106,16 @@ impl Scheduler {
         self.place(request, &self.as_planned(request, kind).unwrap_or(hosts))
     }
 
-    /// A refusal stands while it is true, so an AM cap or a window may have come in the way since.
-    fn blocker(&self, kind: &Kind, refusal: &Refusal) -> Option<Blocker> {
-        let (demand, blocker) = (&kind.demand, refusal.blocker()?);
-        let shortfalls = || self.shortfalls(kind, &self.view(demand, When::Now).without_holds());
-        if demand.is_master() && shortfalls().iter().any(|shortfall| shortfall.cap.is_for_masters()) {
-            return None;
+    fn refuse(&mut self, contender: &Contender, wait: Wait, decisions: &mut Vec<Decision>) {
+        let (blocker, reservations_ahead) = (Blocker::behind(&wait), self.plan.reservations.len());
+        if let Some(blocker) = blocker {
+            self.preempt_for(contender, blocker, decisions);
+            self.reserve(contender, blocker);
         }
-        Some(self.check_windows(self.queue(&demand.queue)?, demand).map_or(Blocker::Window, |()| blocker))
+        if blocker.is_some_and(Blocker::is_hosts) || matches!(wait, Wait::NoPodToJoin | Wait::HostLimit(_)) {
+            self.watch_pods_for(&contender.kind);
+        }
+        self.give_verdict(contender.bucket, wait, reservations_ahead, decisions);
     }
 
     pub(super) fn place(&mut self, request: RequestId, chosen: &[HostIndex]) -> Option<Decision> {
@@ -120,12 +139,10 @@ impl Scheduler {
             return;
         }
         let expiry = self.settings.load_expiry;
-        for host in self.hosts.iter_mut() {
-            if host.monitor.expires(expiry).is_some_and(|due| due <= self.now) {
-                host.monitor.forget_load();
-                self.taints_outdated = true;
-                self.backlog.wake(Change::Load);
-            }
+        let expired = self.hosts.iter().filter(|host| host.monitor.expires(expiry).is_some_and(|due| due <= self.now));
+        for name in Vec::from_iter(expired.map(|host| host.spec.name.clone())) {
+            self.change_load(&name, LoadMonitor::forget_load);
+            self.taints_outdated = true;
         }
         self.next_load_expiry = self.hosts.iter().filter_map(|host| host.monitor.expires(expiry)).min();
     }

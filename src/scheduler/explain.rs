@@ -4,15 +4,15 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{
     Scheduler,
-    backlog::Kind,
     caps::{Cap, Scope},
+    fair_share::ShareTree,
     fit::{self, Applicant, Obstacle},
     hosts::HostEntry,
+    kind::Kind,
     limits::Shortfall,
-    line::Ranking,
     load_monitor::Busy,
     plan::{Due, Reservation},
-    view::{View, When},
+    view::View,
 };
 use crate::model::{
     queue::Queue,
@@ -28,21 +28,22 @@ impl Scheduler {
     /// Its position and start cost more, and are asked for apart.
     pub fn explain(&self, request: RequestId) -> Option<Explanation> {
         let (kind, turn) = self.backlog.kind(request).zip(self.backlog.turn(request))?;
-        let (demand, view) = (&kind.demand, self.view_of(request, kind));
-        let refusal = self.choose_hosts_in(kind, view).err().map(|refusal| refusal.wait);
+        let (kind, demand, view) = (&kind, &kind.demand, self.view_of(request, &kind));
+        let refusal = self.choose_hosts_in(kind, view).err();
         let wait = if self.backlog.claims_of(request) > 0 { Wait::Preempting } else { refusal? };
         let Some(queue) = self.queue(&demand.queue) else { return Some((&wait).into()) };
         let is_reserved = wait == Wait::Reserved;
         let shortfalls = self.shortfalls(kind, &if is_reserved { view } else { view.without_holds() });
-        let by_score = self.queues.lane(&queue.name).is_some_and(|lane| lane.absolute_priority.is_some());
+        let (user, tree) = (&demand.payer.user, ShareTree::default());
+        let ranker = self.ranker(&queue.name, &tree);
         let reservations = self.plan.reservations.iter().enumerate();
         let relevant =
             reservations.filter(|(nth, held)| held.request == request || (is_reserved && *nth < view.reservations));
         let detail = Detail {
             limits: shortfalls.iter().map(|shortfall| self.overrun(shortfall)).collect(),
             causes: self.causes(queue, self.hardest_to_place(queue, kind, view.without_holds(), &wait), view),
-            shares: self.standing_in(&queue.name, &self.share_tree(&queue.name), &demand.payer.user),
-            score: by_score.then(|| Ranking::new(self).rank(self, kind, turn).score.0.0),
+            shares: self.shareholding(&queue.name, &tree).map(|holding| holding.reports(user)).unwrap_or_default(),
+            score: ranker.goes_by_formula().then(|| ranker.rank(turn, user).own.score.0.0),
             tokens: demand
                 .licences
                 .iter()
@@ -55,12 +56,6 @@ impl Scheduler {
         Some(Explanation { detail, ..(&wait).into() })
     }
 
-    /// As it was when the request had its turn.
-    pub(super) fn view_of(&self, request: RequestId, kind: &Kind) -> View<'static> {
-        let view = self.view(&kind.demand, When::Now);
-        View { reservations: view.reservations.min(self.backlog.reservations_ahead_of(request)), ..view }
-    }
-
     /// The pod that a wait is about.
     fn hardest_to_place<'a>(&'a self, queue: &'a Queue, kind: &'a Kind, view: View<'a>, wait: &Wait) -> Applicant<'a> {
         if let (Wait::NoHostFits { worker: true, .. } | Wait::NoRoomForWorker(_), Some(worker)) =
@@ -70,7 +65,9 @@ impl Scheduler {
         }
         let applicant = |shape| self.applicant(queue, kind, shape, view);
         let mut members = kind.demand.members().map(|(shape, _)| applicant(shape));
-        members.find(|member| self.open_hosts(queue, member).is_err()).unwrap_or_else(|| applicant(&kind.demand.shape))
+        members
+            .find(|member| self.open_hosts(queue, member, 1).is_empty())
+            .unwrap_or_else(|| applicant(&kind.demand.shape))
     }
 
     fn overrun(&self, Shortfall { cap, resource, used, asked, max }: &Shortfall) -> Overrun {

@@ -1,15 +1,18 @@
 //! What each user has used of each fair-share queue, and where that leaves them in its share tree.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::{cell::OnceCell, collections::BTreeMap};
+
+use foldhash::{HashMap, HashSet};
 
 use super::Scheduler;
 use crate::model::{
-    fair_share::{Consumption, FairShare, History, Holder},
+    fair_share::{Consumption, FairShare, History, SharePath},
     names::{QueueName, UserName},
     report::ShareReport,
-    resources::Amount,
-    task::{Charge, Occupant},
+    resources::{Amount, Resources},
+    task::{Charge, Demand, Occupant},
     time::Time,
+    users::UserGroups,
 };
 
 /// An idle user whose past use has decayed to less than this is forgotten.
@@ -17,7 +20,7 @@ const NEGLIGIBLE_HOURS: f64 = 0.001;
 
 #[derive(Clone, Default)]
 pub struct Shareholders {
-    by_queue: HashMap<QueueName, BTreeMap<UserName, Account>>,
+    by_queue: HashMap<QueueName, HashMap<UserName, Account>>,
     /// Their history may not have their present pace.
     changed: HashSet<(QueueName, UserName)>,
 }
@@ -46,8 +49,7 @@ impl Stake {
         let requests = &pod.shape.requests;
         Self {
             holder: (charge.queue.clone(), charge.payer.user.clone()),
-            // A pod that asks for no CPU would otherwise be free.
-            millicpus: if requests.cpu > 0 { requests.cpu } else { 1000 },
+            millicpus: charged_millicpus(requests),
             gpus: requests.gpus(),
             job_since: pod.tenure.since.filter(|_| is_lead),
         }
@@ -66,6 +68,11 @@ impl Shareholders {
         }
     }
 
+    /// Those in which somebody's use has changed since the last cycle.
+    pub fn changed_queues(&self) -> impl Iterator<Item = &QueueName> {
+        self.changed.iter().map(|(queue, _)| queue)
+    }
+
     fn account(&mut self, (queue, user): (QueueName, UserName)) -> &mut Account {
         self.changed.insert((queue.clone(), user.clone()));
         self.by_queue.entry(queue).or_default().entry(user).or_default()
@@ -80,13 +87,65 @@ impl Account {
     }
 }
 
-/// The use of each node of one queue's share tree, by its path.
-pub struct ShareTree(HashMap<Vec<Holder>, Consumption>);
+/// The use of the accounts that several users of one queue share, by their paths. It is added up when first needed.
+#[derive(Default)]
+pub struct ShareTree(OnceCell<HashMap<Vec<UserName>, Consumption>>);
+
+/// One fair-share queue's accounts, as of now.
+pub struct Shareholding<'a> {
+    policy: &'a FairShare,
+    groups: &'a UserGroups,
+    accounts: Option<&'a HashMap<UserName, Account>>,
+    tree: &'a ShareTree,
+    now: Time,
+}
+
+impl Shareholding<'_> {
+    /// Of a user's accounts, from the top of the tree down.
+    pub fn priorities<'a>(&'a self, user: &'a UserName) -> impl Iterator<Item = f64> {
+        self.levels(user).map(|((_, shares), used)| self.policy.factors.priority(shares, &used))
+    }
+
+    pub fn reports(&self, user: &UserName) -> Vec<ShareReport> {
+        let report = |((account, shares), used): ((&UserName, u32), Consumption)| {
+            let (Consumption { cpu_hours, gpu_hours, run_hours, slots }, priority) =
+                (used, self.policy.factors.priority(shares, &used));
+            ShareReport { account: account.clone(), shares, priority, slots, cpu_hours, gpu_hours, run_hours }
+        };
+        self.levels(user).map(report).collect()
+    }
+
+    fn levels<'a>(&'a self, user: &'a UserName) -> impl Iterator<Item = ((&'a UserName, u32), Consumption)> {
+        let path = self.policy.shares.path(user, self.groups).unwrap_or_default();
+        (0..path.len()).map(move |depth| {
+            let used = match path[depth].0 == user {
+                true => self.accounts.and_then(|all| all.get(user)).map(|own| own.consumption(self.policy, self.now)),
+                false => self.tree.0.get_or_init(|| self.add_up()).get(&names(&path[..=depth])).copied(),
+            };
+            (path[depth], used.unwrap_or_default())
+        })
+    }
+
+    fn add_up(&self) -> HashMap<Vec<UserName>, Consumption> {
+        // Rounding would otherwise depend on the order of a hash map.
+        let (mut accounts, mut sums) = (Vec::from_iter(self.accounts.into_iter().flatten()), HashMap::default());
+        accounts.sort_unstable_by_key(|(user, _)| *user);
+        for (user, account) in accounts {
+            add_along(
+                &mut sums,
+                self.policy.shares.path(user, self.groups),
+                account.consumption(self.policy, self.now),
+            );
+        }
+        sums
+    }
+}
 
 impl Scheduler {
     /// What there is to store of a queue's users. It changes only when one of their pods comes or goes.
     pub fn histories(&self, queue: &QueueName) -> impl Iterator<Item = (&UserName, History)> {
-        self.shareholders.by_queue.get(queue).into_iter().flatten().map(|(user, account)| (user, account.history))
+        let accounts = self.shareholders.by_queue.get(queue).into_iter().flatten();
+        BTreeMap::from_iter(accounts.map(|(user, account)| (user, account.history))).into_iter()
     }
 
     pub fn restore_history(&mut self, queue: QueueName, user: UserName, history: History) {
@@ -97,6 +156,7 @@ impl Scheduler {
     pub(super) fn record_paces(&mut self) {
         let Shareholders { by_queue, changed } = &mut self.shareholders;
         for (queue, user) in changed.drain() {
+            self.backlog.set_order(&queue, None);
             let Some(policy) = self.queues.spec(&queue).and_then(|queue| queue.fair_share.as_ref()) else {
                 by_queue.entry(queue).or_default().retain(|_, account| account.millicpus > 0);
                 continue;
@@ -117,31 +177,33 @@ impl Scheduler {
         }
     }
 
-    pub(super) fn share_tree(&self, queue: &QueueName) -> ShareTree {
-        let mut tree = HashMap::<_, Consumption>::new();
-        let policy = self.queue(queue).and_then(|queue| queue.fair_share.as_ref());
-        if let Some((policy, accounts)) = policy.zip(self.shareholders.by_queue.get(queue)) {
-            for (user, account) in accounts {
-                let (path, used) =
-                    (policy.shares.path(user, &self.policy.groups), account.consumption(policy, self.now));
-                for node in path.iter().flat_map(|path| (1..=path.len()).map(|depth| &path[..depth])) {
-                    *tree.entry(node.to_vec()).or_default() += used;
-                }
-            }
-        }
-        ShareTree(tree)
+    /// `None` unless the queue has fair share.
+    pub(super) fn shareholding<'a>(&'a self, queue: &QueueName, tree: &'a ShareTree) -> Option<Shareholding<'a>> {
+        let (policy, accounts) = (self.queue(queue)?.fair_share.as_ref()?, self.shareholders.by_queue.get(queue));
+        Some(Shareholding { policy, groups: &self.policy.groups, accounts, tree, now: self.now })
     }
 
-    /// A user's accounts from the top of the tree down. None, unless the queue has fair share.
-    pub(super) fn standing_in(&self, queue: &QueueName, tree: &ShareTree, user: &UserName) -> Vec<ShareReport> {
-        let Some(policy) = self.queue(queue).and_then(|queue| queue.fair_share.as_ref()) else { return Vec::new() };
-        let path = policy.shares.path(user, &self.policy.groups).unwrap_or_default();
-        let report = |(depth, (account, shares)): (usize, &Holder)| {
-            let used = tree.0.get(&path[..=depth]).copied().unwrap_or_default();
-            let (Consumption { cpu_hours, gpu_hours, run_hours, slots }, priority) =
-                (used, policy.factors.priority(*shares, &used));
-            ShareReport { account: account.clone(), shares: *shares, priority, slots, cpu_hours, gpu_hours, run_hours }
-        };
-        path.iter().enumerate().map(report).collect()
+    /// Keeps a tree true, without adding it up again, when a demand of its queue has started.
+    pub(super) fn count_start(&self, tree: &mut ShareTree, demand: &Demand) {
+        let Some(sums) = tree.0.get_mut() else { return };
+        let policy = self.queue(&demand.queue).and_then(|queue| queue.fair_share.as_ref());
+        let slots = demand.shapes().map(|shape| charged_millicpus(&shape.requests) as f64).sum::<f64>() / 1000.0;
+        let path = policy.and_then(|policy| policy.shares.path(&demand.payer.user, &self.policy.groups));
+        add_along(sums, path, Consumption { slots, ..Consumption::default() });
     }
+}
+
+fn add_along(sums: &mut HashMap<Vec<UserName>, Consumption>, path: Option<SharePath>, used: Consumption) {
+    for node in path.iter().flat_map(|path| (1..=path.len()).map(|depth| &path[..depth])) {
+        *sums.entry(names(node)).or_default() += used;
+    }
+}
+
+fn names(path: &[(&UserName, u32)]) -> Vec<UserName> {
+    path.iter().map(|(name, _)| UserName::clone(name)).collect()
+}
+
+/// A pod that asks for no CPU would otherwise be free.
+fn charged_millicpus(requests: &Resources) -> Amount {
+    if requests.cpu > 0 { requests.cpu } else { 1000 }
 }

@@ -1,14 +1,16 @@
 //! Whether one pod fits one host.
 
-use std::{borrow::Cow, collections::HashMap};
+use std::borrow::Cow;
+
+use foldhash::HashMap;
 
 use super::{
     Scheduler,
-    backlog::Kind,
     book::Use,
     calendar::must_fit,
     caps::{Applying, Cap},
     hosts::HostEntry,
+    kind::Kind,
     limits::Shortfall,
     load_monitor::Busy,
     neighbours::Neighbours,
@@ -80,7 +82,9 @@ impl Scheduler {
         view: View<'a>,
     ) -> Applicant<'a> {
         let mut limits = self.limits_on(&queue.name, &kind.demand.payer);
-        limits.retain(|applying| applying.limit.depends_on_host() && view.when != When::Empty);
+        limits.retain(|applying| {
+            applying.limit.depends_on_host() && view.when != When::Empty && kind.heeds(applying.limit)
+        });
         let (neighbours, start) = (Neighbours::none(shape, &self.census), view.start(self.now));
         let span =
             if view.when == When::Empty { [Time::SOON; 2] } else { [start, start + must_fit(queue, &kind.demand)] };
@@ -129,7 +133,7 @@ impl Applicant<'_> {
         self.scheduler.overruns(cap, &used, &asked).into_iter().next()
     }
 
-    fn exclusion(&self, host: &HostEntry, used: &Use) -> Option<Obstacle> {
+    pub fn exclusion(&self, host: &HostEntry, used: &Use) -> Option<Obstacle> {
         let obstacle = match () {
             () if self.kind.demand.exclusive => Obstacle::Shared,
             () if used.exclusive > 0 => Obstacle::Exclusive,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Decision, Scheduler, line::Ranking};
+use super::{Decision, Scheduler, buckets::Turn, fair_share::ShareTree, refusal::Blocker};
 use crate::model::{
     reason::Reason,
     report::{Position, Start, Unforeseeable},
@@ -15,18 +15,19 @@ const EVERY_WINDOW: Duration = Duration::from_hours(15 * 24);
 
 impl Scheduler {
     pub fn position(&self, request: RequestId) -> Option<Position> {
-        let ((kind, turn), mut ranking) =
-            (self.backlog.kind(request).zip(self.backlog.turn(request))?, Ranking::new(self));
-        let is_unclaimed = |request| self.backlog.claims_of(request) == 0;
-        let own = (is_unclaimed(request), ranking.tier(self, kind), ranking.rank(self, kind, turn));
+        let (kind, buckets) = (self.backlog.kind(request)?, self.backlog.buckets());
+        let (contest, tree) = (self.contest(), ShareTree::default());
+        let ranker = self.ranker(&kind.demand.queue, &tree);
+        let place = |tier, turn: Turn, user| (self.backlog.claims_of(turn.request) == 0, tier, ranker.rank(turn, user));
+        let own = place(self.tier(&kind, &contest), self.backlog.turn(request)?, &kind.demand.payer.user);
         let mut position = Position { place: 1, of: 0 };
-        for (bucket, other) in self.backlog.buckets().filter(|(_, other)| other.demand.queue == kind.demand.queue) {
-            let tier = ranking.tier(self, other);
-            for turn in self.backlog.requests_in(bucket).filter_map(|request| self.backlog.turn(request)) {
-                let runs = u64::from(self.backlog.runs_of(turn.request));
-                position.of += runs;
-                if (is_unclaimed(turn.request), tier, ranking.rank(self, other, turn)) < own {
-                    position.place += runs;
+        for (_, account) in buckets.accounts_in(&kind.demand.queue) {
+            for (_, bucket) in account.heads_from(Turn::FIRST) {
+                let tier = self.tier(&buckets.kind(bucket)?, &contest);
+                for turn in buckets.turns_in(bucket) {
+                    let runs = u64::from(self.backlog.runs_of(turn.request));
+                    position.of += runs;
+                    position.place += if place(tier, turn, &account.payer.user) < own { runs } else { 0 };
                 }
             }
         }
@@ -38,15 +39,16 @@ impl Scheduler {
     pub fn forecast(mut self, request: RequestId, mut go_on: impl FnMut() -> bool) -> Start {
         use Reason::*;
         let refusal =
-            self.backlog.kind(request).and_then(|kind| self.choose_hosts_in(kind, self.view_of(request, kind)).err());
+            self.backlog.kind(request).and_then(|kind| self.choose_hosts_in(&kind, self.view_of(request, &kind)).err());
         let is_a_matter_of_time = |reason| matches!(reason, AMLimit | PolicyLimit | Window);
-        if !refusal.is_some_and(|refusal| match refusal.blocker() {
-            Some(_) => refusal.wait.reason() != HostsBusy,
-            None => is_a_matter_of_time(refusal.wait.reason()),
+        if !refusal.is_some_and(|wait| match Blocker::behind(&wait) {
+            Some(_) => wait.reason() != HostsBusy,
+            None => is_a_matter_of_time(wait.reason()),
         }) {
             return Start::Unknown(Unforeseeable::OtherCause);
         }
         self.is_forecast = true;
+        self.topology.outdate();
         let mut last_ending = self.now;
         while go_on() {
             let ending = self.books.endings.first().map(|(end, _)| *end);

@@ -3,28 +3,25 @@
 //! Seating is greedy, which cannot go wrong for pods that are alike and have no pod rules. Other gangs get further
 //! tries, but a large one may be refused though a cleverer arrangement exists.
 
-use std::{
-    cmp::Reverse,
-    collections::{HashMap, HashSet},
-    iter,
-};
+use std::{cmp::Reverse, iter};
 
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::{
     Scheduler,
-    backlog::Kind,
     book::Use,
     fit::{self, Applicant, Spent},
     hosts::HostIndex,
+    kind::Kind,
     neighbours::domain,
-    refusal::{Change, Obstacles, Refusal},
+    refusal::Obstacles,
     topology::Candidate,
     view::{View, When},
 };
 use crate::model::{
     queue::Queue,
-    task::{Demand, Shape, Span},
+    task::{Demand, Shape},
     wait::Wait,
 };
 
@@ -33,30 +30,29 @@ const SEARCH_SIZE: u32 = 16;
 const SEARCH_STEPS: u32 = 4096;
 
 impl Scheduler {
-    pub(super) fn choose_gang_hosts(&self, queue: &Queue, kind: &Kind, view: View) -> Result<Vec<HostIndex>, Refusal> {
-        let mut seating = Seating::new(self, queue, kind, view);
-        if seating.seat_all() {
-            return Ok(seating.into_hosts());
-        }
-        let (until, unloaded) = (seating.obstacles.until(), View { heeds_load: false, ..view });
-        let wait = if until == Change::Load && Seating::new(self, queue, kind, unloaded).seat_all() {
-            seating.obstacles.wait_for_load()
-        } else {
-            let no_room = Wait::NoRoomForGang { size: kind.demand.size(), span: kind.demand.span };
-            seating.obstacles.particular_wait().unwrap_or(no_room)
+    pub(super) fn choose_gang_hosts(&self, queue: &Queue, kind: &Kind, view: View) -> Option<Vec<HostIndex>> {
+        let seat = |view| {
+            let mut seating = Seating::new(self, queue, kind, view);
+            seating.seat_all().then(|| seating.into_hosts())
         };
-        let room_for = seating
-            .obstacles
-            .room_for(&kind.demand.shape.requests)
-            .filter(|_| seating.crews.len() == 1 && seating.spent.is_empty());
-        Err(Refusal { wait, until, room_for, by_pods: seating.heeds_pods() })
+        let first = self.first_hosts(queue, kind, &view);
+        first.as_deref().and_then(|first| seat(View { among: Some(first), ..view })).or_else(|| seat(view))
     }
 
-    pub(super) fn check_gang_could_ever_fit(&self, queue: &Queue, kind: &Kind) -> Result<(), Wait> {
-        if Seating::new(self, queue, kind, self.view(&kind.demand, When::Empty)).seat_all() {
-            return Ok(());
+    pub(super) fn why_no_gang_hosts(&self, queue: &Queue, kind: &Kind, view: View) -> Option<Wait> {
+        let mut seating = Seating::new(self, queue, kind, view);
+        if seating.seat_all() {
+            return None;
         }
-        Err(Wait::GangTooLarge { size: kind.demand.size(), span: kind.demand.span })
+        let (obstacles, unloaded) = (seating.obstacles, View { heeds_load: false, ..view });
+        if obstacles.include_load() && self.choose_gang_hosts(queue, kind, unloaded).is_some() {
+            return Some(obstacles.wait_for_load());
+        }
+        obstacles.particular_wait().or(Some(Wait::NoRoomForGang { size: kind.demand.size(), span: kind.demand.span }))
+    }
+
+    pub(super) fn gang_could_ever_fit(&self, queue: &Queue, kind: &Kind) -> bool {
+        self.choose_gang_hosts(queue, kind, self.view(&kind.demand, When::Empty)).is_some()
     }
 }
 
@@ -87,14 +83,16 @@ impl<'a> Seating<'a> {
     fn new(scheduler: &'a Scheduler, queue: &'a Queue, kind: &'a Kind, view: View<'a>) -> Self {
         let (demand, size) = (&kind.demand, kind.demand.size());
         let crew = |shape: &'a Shape, unseated| {
-            let rank = |candidate: &Candidate| {
+            let rank = |candidate: Candidate| {
                 let host = &scheduler.hosts[candidate.host];
                 let seats = shape.requests.times_within(&host.left_by(&host.pods.book.peak(&view))).min(size);
-                let merit = || (scheduler.standing(candidate), seats, scheduler.comfort(queue, demand, host, &view));
+                let merit =
+                    || (scheduler.standing(&candidate), seats, scheduler.comfort(queue, demand, &candidate, &view));
                 (seats > 0).then(|| (Reverse(merit()), candidate.host))
             };
-            let mut ranked: Vec<_> = scheduler.candidates(queue, &shape.constraints).iter().filter_map(rank).collect();
-            ranked.sort_by(|a, b| a.0.cmp(&b.0));
+            let mut ranked =
+                scheduler.with_hosts(queue, (kind, shape), &view, |hosts| Vec::from_iter(hosts.filter_map(rank)));
+            ranked.sort_unstable_by_key(|(merit, _)| *merit);
             let hosts = ranked.into_iter().map(|(.., host)| host).collect();
             Crew { applicant: scheduler.applicant(queue, kind, shape, view), unseated, hosts }
         };
@@ -120,11 +118,7 @@ impl<'a> Seating<'a> {
     }
 
     fn per_host(&self) -> Option<usize> {
-        match self.demand.span {
-            Span::Any => None,
-            Span::OneHost => Some(usize::MAX),
-            Span::PerHost(count) => Some(count.max(1) as usize),
-        }
+        self.demand.span.per_host().map(|count| count as usize)
     }
 
     fn seat_greedily(&mut self) -> bool {
@@ -205,7 +199,7 @@ impl<'a> Seating<'a> {
     /// Gives each run of `per_host` consecutive pods a host of its own.
     fn tile(&mut self, per_host: usize) -> bool {
         let pods = self.crews.iter().enumerate().flat_map(|(at, crew)| iter::repeat_n(at, crew.unseated as usize));
-        let mut used = HashSet::new();
+        let mut used = HashSet::default();
         pods.collect::<Vec<_>>().chunks(per_host).all(|tile| {
             self.forget_obstacles();
             (0..self.crews[tile[0]].hosts.len()).any(|at| {

@@ -1,6 +1,6 @@
 //! A queue's `capacity`: which work it guarantees, and which has only borrowed its room.
 
-use super::{Scheduler, backlog::Kind, caps::Cap, view::When};
+use super::{Scheduler, caps::Cap, kind::Kind, view::When};
 use crate::model::{queue::Queue, resources::Resources, time::Time};
 
 impl Scheduler {

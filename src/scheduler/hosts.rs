@@ -1,10 +1,12 @@
 //! The hosts, and what runs on each.
 
 use std::{
-    collections::{BTreeSet, HashMap, HashSet},
+    collections::{BTreeSet, HashSet, VecDeque},
     ops::Index,
     sync::Arc,
 };
+
+use foldhash::HashMap;
 
 use super::{
     book::{Book, Use},
@@ -55,6 +57,11 @@ pub struct Hosts {
     by_name: HashMap<HostName, HostIndex>,
     /// Pods bound to a host that is gone, or not known yet.
     homeless: HashMap<HostName, Pods>,
+    /// How many hosts have each image.
+    cached: HashMap<ImageName, usize>,
+    /// The hosts of the latest changes, and how many changes there were before those.
+    changed: VecDeque<HostIndex>,
+    earlier_changes: u64,
 }
 
 impl Hosts {
@@ -84,6 +91,7 @@ impl Hosts {
     }
 
     pub fn remove(&mut self, name: &HostName) {
+        self.set_images(name, HashSet::new());
         let Some(index) = self.by_name.remove(name) else { return };
         let removed = self.entries.swap_remove(index.0);
         if let Some(moved) = self.entries.get(index.0) {
@@ -99,7 +107,41 @@ impl Hosts {
     }
 
     pub fn get_mut(&mut self, name: &HostName) -> Option<&mut HostEntry> {
-        self.by_name.get(name).map(|index| &mut self.entries[index.0])
+        let index = *self.by_name.get(name)?;
+        // To look at more changes than there are hosts would cost more than to look at every host.
+        if self.changed.len() > self.entries.len() {
+            self.changed.pop_front();
+            self.earlier_changes += 1;
+        }
+        self.changed.push_back(index);
+        Some(&mut self.entries[index.0])
+    }
+
+    pub fn index_of(&self, name: &HostName) -> Option<HostIndex> {
+        self.by_name.get(name).copied()
+    }
+
+    /// How often a host has been lent out by `get_mut`.
+    pub fn changes(&self) -> u64 {
+        self.earlier_changes + self.changed.len() as u64
+    }
+
+    /// `None` if that is too long ago to tell.
+    pub fn changed_since(&self, changes: u64) -> Option<impl Iterator<Item = &HostIndex>> {
+        Some(self.changed.range(changes.checked_sub(self.earlier_changes)? as usize..))
+    }
+
+    pub fn set_images(&mut self, name: &HostName, images: HashSet<ImageName>) {
+        let Some(index) = self.index_of(name) else { return };
+        images.iter().for_each(|image| *self.cached.entry(image.clone()).or_default() += 1);
+        for image in std::mem::replace(&mut self.entries[index.0].images, Arc::new(images)).iter() {
+            let others = self.cached.remove_entry(image).filter(|(_, hosts)| *hosts > 1);
+            self.cached.extend(others.map(|(image, hosts)| (image, hosts - 1)));
+        }
+    }
+
+    pub fn any_has(&self, image: &ImageName) -> bool {
+        self.cached.contains_key(image)
     }
 
     pub fn pods_on(&self, name: &HostName) -> Option<&Pods> {
@@ -163,8 +205,13 @@ impl Index<HostIndex> for Hosts {
 }
 
 impl HostEntry {
+    /// Larger is better, for packing or else for spreading.
+    pub fn snugness(&self, packs: bool) -> u32 {
+        if packs { self.fill() } else { u32::MAX - self.fill() }
+    }
+
     /// The booked share of its scarcest resource, in millionths.
-    pub fn fill(&self) -> u32 {
+    fn fill(&self) -> u32 {
         let (used, all) = (&self.pods.book.used.amount, &self.spec.allocatable);
         let share = |used: i64, all: i64| used as f32 / all.max(1) as f32;
         (share(used.cpu, all.cpu).max(share(used.memory, all.memory)).max(share(used.pods, all.pods)) * 1e6) as u32

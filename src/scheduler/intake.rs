@@ -1,6 +1,6 @@
 //! Who may use a queue, and how many of their jobs may wait.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Scheduler, caps::Cap};
 use crate::model::{

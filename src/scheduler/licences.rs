@@ -19,6 +19,10 @@ impl Contest {
     pub fn rivals(&self, licence: &Resource) -> Option<&BTreeSet<ProjectName>> {
         self.0.get(licence).filter(|waiting| waiting.len() > 1)
     }
+
+    pub fn has_rivals(&self) -> bool {
+        self.0.keys().any(|licence| self.rivals(licence).is_some())
+    }
 }
 
 impl Scheduler {
@@ -32,12 +36,9 @@ impl Scheduler {
 
     pub(super) fn contest(&self) -> Contest {
         let mut waiting = BTreeMap::<_, BTreeSet<_>>::new();
-        for Demand { licences, payer, .. } in self.backlog.buckets().map(|(_, kind)| &kind.demand) {
-            let is_shared =
-                |name: &Resource| self.policy.licences.get(name).is_some_and(|known| !known.shares.is_empty());
-            for (licence, _) in licences.iter().filter(|(name, _)| is_shared(name)) {
-                waiting.entry(licence).or_default().insert(payer.project.clone());
-            }
+        let is_shared = |name: &Resource| self.policy.licences.get(name).is_some_and(|known| !known.shares.is_empty());
+        for (licence, project) in self.backlog.licence_seekers().filter(|(name, _)| is_shared(name)) {
+            waiting.entry(licence.clone()).or_default().insert(project.clone());
         }
         Contest(waiting)
     }

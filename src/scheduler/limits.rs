@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Scheduler, backlog::Kind, book::Use, caps::Cap, view::View};
+use super::{Scheduler, book::Use, caps::Cap, kind::Kind, view::View};
 use crate::model::{
     resources::{Amount, Resource, Resources},
     task::Role,
@@ -44,7 +44,12 @@ impl Scheduler {
     /// Every cap that stands in a demand's way, whatever the host. One that it can never meet comes first.
     pub(super) fn shortfalls(&self, kind: &Kind, view: &View) -> Vec<Shortfall> {
         let (demand, mut found) = (&kind.demand, Vec::new());
-        let caps = self.caps_on(&demand.charge(0), None);
+        let mut caps = self.caps_on(&demand.charge(0), None);
+        caps.retain(|cap| match cap {
+            Cap::UserMasters(..) => !kind.is_anyones,
+            Cap::Limit(name, _) => self.policy.limits.get(name).is_some_and(|limit| kind.heeds(limit)),
+            _ => true,
+        });
         if caps.is_empty() {
             return found;
         }

@@ -1,189 +1,185 @@
-//! The order in which waiting requests are served. It changes with every start.
+//! One tier's requests, in the order in which they are served. That changes with every start.
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, HashMap},
-    rc::Rc,
+    collections::{BTreeMap, BinaryHeap, binary_heap::PeekMut},
     sync::Arc,
 };
 
-use ordered_float::OrderedFloat;
+use foldhash::HashSet;
 
 use super::{
     Scheduler,
-    backlog::{BucketId, Kind, Turn},
+    buckets::BucketId,
     fair_share::ShareTree,
+    kind::Kind,
     licences::Contest,
+    ranking::{OwnRank, Tier},
+    refusal::Blocker,
+    sieve::Sieve,
+    streams::{Source, Stream},
 };
-use crate::model::{
-    names::{QueueName, UserName},
-    priority::Factor,
-    task::{Arrival, RequestId},
-};
-
-type Score = Reverse<OrderedFloat<f64>>;
-/// The priorities of a user's accounts, from the top of the share tree down.
-type Standing = Rc<[Score]>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tier {
-    Urgent,
-    /// Within the capacity of its queue, or of one above that.
-    Guaranteed,
-    Ordinary,
-    /// Its project has had its share of a licence.
-    Yielding,
-}
-
-/// A request's place among those of its tier and lane. Smaller goes first.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank {
-    /// Empty, and so the smallest, where fair share has no say.
-    shares: Standing,
-    /// Its absolute priority, or else its own.
-    pub score: Score,
-    arrival: Arrival,
-    pub request: RequestId,
-}
+use crate::model::{names::QueueName, task::RequestId};
 
 /// The first request of a bucket.
 pub struct Contender {
     pub bucket: BucketId,
-    pub kind: Arc<Kind>,
+    pub request: RequestId,
+    pub kind: Kind,
     pub tier: Tier,
-    pub rank: Rank,
 }
 
-/// Works out tiers and ranks, and remembers what many of them have in common.
-pub struct Ranking {
-    contest: Contest,
-    trees: HashMap<QueueName, (ShareTree, HashMap<UserName, Standing>)>,
+pub struct Line<'a> {
+    tier: Tier,
+    contest: &'a Contest,
+    lanes: Vec<Lane>,
+    /// The first of each lane, but for the one that is being served. Share priorities mean nothing between lanes.
+    firsts: BinaryHeap<Reverse<(Reverse<i32>, OwnRank, usize)>>,
+    /// The lane, and the queue in it.
+    serving: Option<(usize, usize)>,
 }
 
-pub struct Line {
-    ranking: Ranking,
-    /// Each with its first contender last.
-    lanes: BTreeMap<(Tier, Reverse<i32>, QueueName), Vec<Contender>>,
+/// A queue, or all those that go by one absolute priority.
+struct Lane {
+    priority: i32,
+    queues: Vec<QueueInLine>,
 }
 
-impl Ranking {
-    pub fn new(scheduler: &Scheduler) -> Self {
-        Self { contest: scheduler.contest(), trees: HashMap::new() }
-    }
+struct QueueInLine {
+    name: QueueName,
+    tree: ShareTree,
+    sieve: Sieve,
+    /// Streams pass from the queue's order to the heap only when their turn may have come.
+    order: Arc<Vec<Stream>>,
+    drawn: usize,
+    heap: BinaryHeap<Reverse<Stream>>,
+    /// The buckets that belong to a later tier.
+    deferred: HashSet<BucketId>,
+}
 
-    pub fn tier(&self, scheduler: &Scheduler, kind: &Kind) -> Tier {
-        match () {
-            () if kind.urgent => Tier::Urgent,
-            () if scheduler.must_yield(&kind.demand, &self.contest) => Tier::Yielding,
-            () if scheduler.guarantors(kind).next().is_some() => Tier::Guaranteed,
-            () => Tier::Ordinary,
+impl<'a> Line<'a> {
+    /// It also has those of earlier tiers that have no verdict yet.
+    pub fn new(scheduler: &Scheduler, tier: Tier, contest: &'a Contest) -> Self {
+        let (mut lanes, mut owed) = (BTreeMap::new(), buckets_owed_turn(scheduler, tier));
+        for name in scheduler.backlog.buckets().queues().filter(|name| may_have(scheduler, name, tier, contest)) {
+            let (priority, leader) = scheduler.queues.lane(name).map_or((0, name), |lane| (lane.priority, &lane.name));
+            let queue = QueueInLine::new(scheduler, name, tier, owed.remove(name).unwrap_or_default());
+            lanes.entry(leader).or_insert(Lane { priority, queues: Vec::new() }).queues.push(queue);
         }
-    }
-
-    pub fn rank(&mut self, scheduler: &Scheduler, kind: &Kind, turn: Turn) -> Rank {
-        let (demand, Turn { priority: Reverse(priority), arrival, request }) = (&kind.demand, turn);
-        let shares = self.shares(scheduler, &demand.queue, &demand.payer.user);
-        let Some(formula) = scheduler.queues.lane(&demand.queue).and_then(|lane| lane.absolute_priority.as_ref())
-        else {
-            let shares = if scheduler.backlog.is_owed_turn(request) { Rc::default() } else { shares };
-            return Rank { shares, score: score(priority.into()), arrival, request };
-        };
-        let requests = demand.requests();
-        let sum = formula.score(scheduler.now.since(arrival.created), |factor| match factor {
-            Factor::JobPriority => priority.into(),
-            Factor::QueuePriority => scheduler.queue(&demand.queue).map_or(0, |queue| queue.priority).into(),
-            Factor::FairShare if !shares.is_empty() => shares.iter().map(|Reverse(priority)| priority.0).product(),
-            Factor::Cpus => requests.cpus(),
-            Factor::Gibibytes => requests.memory as f64 / f64::from(1 << 30),
-            Factor::Gpus => requests.gpus() as f64,
-            Factor::FairShare | Factor::HoursWaited => 0.0,
-        });
-        Rank { shares: Rc::default(), score: score(sum), arrival, request }
-    }
-
-    fn contender(&mut self, scheduler: &Scheduler, bucket: BucketId) -> Option<Contender> {
-        let kind = scheduler.backlog.kind_of(bucket)?.clone();
-        // With time, an older job may overtake those of a higher priority.
-        let ages = scheduler.queues.lane(&kind.demand.queue).is_some_and(|lane| lane.absolute_priority.is_some());
-        let heads = scheduler.backlog.oldest_of_each_priority(bucket).take(if ages { usize::MAX } else { 1 });
-        let rank = heads.map(|turn| self.rank(scheduler, &kind, turn)).min()?;
-        Some(Contender { bucket, tier: self.tier(scheduler, &kind), kind, rank })
-    }
-
-    fn shares(&mut self, scheduler: &Scheduler, queue: &QueueName, user: &UserName) -> Standing {
-        let (tree, known) =
-            self.trees.entry(queue.clone()).or_insert_with(|| (scheduler.share_tree(queue), HashMap::new()));
-        let find = || scheduler.standing_in(queue, tree, user).iter().map(|account| score(account.priority)).collect();
-        known.entry(user.clone()).or_insert_with(find).clone()
-    }
-}
-
-impl Line {
-    pub fn new(scheduler: &Scheduler) -> Self {
-        let mut line = Self { ranking: Ranking::new(scheduler), lanes: BTreeMap::new() };
-        for (bucket, _) in scheduler.backlog.buckets() {
-            if let Some(contender) = line.ranking.contender(scheduler, bucket) {
-                line.lane(scheduler, &contender).push(contender);
-            }
-        }
-        line.lanes.values_mut().for_each(|lane| sort(lane));
+        let mut line =
+            Self { tier, contest, lanes: lanes.into_values().collect(), firsts: BinaryHeap::new(), serving: None };
+        (0..line.lanes.len()).for_each(|lane| line.enter(lane));
         line
     }
 
-    pub fn pop(&mut self, scheduler: &Scheduler) -> Option<Contender> {
+    /// The caller must start it, or give its bucket a verdict.
+    pub fn next(&mut self, scheduler: &mut Scheduler) -> Option<Contender> {
         loop {
-            let heads = self.lanes.iter_mut().filter_map(|((tier, priority, _), lane)| {
-                // Share priorities mean nothing between lanes.
-                let Rank { score, arrival, request, .. } = lane.last()?.rank;
-                Some(((*tier, *priority, score, arrival, request), lane))
-            });
-            let contender = heads.min_by_key(|(key, _)| *key)?.1.pop()?;
-            if self.ranking.tier(scheduler, &contender.kind) == contender.tier {
+            if let Some((lane, queue)) = self.serving.take() {
+                self.lanes[lane].queues[queue].bring_forward(scheduler);
+                self.enter(lane);
+            }
+            let Reverse((_, OwnRank { request, .. }, lane)) = self.firsts.pop()?;
+            let (&Stream { bucket, .. }, queue) = self.lanes[lane].first()?;
+            self.serving = Some((lane, queue));
+            let kind = scheduler.backlog.buckets().kind(bucket)?;
+            let contender = Contender { bucket, request, tier: scheduler.tier(&kind, self.contest), kind };
+            if contender.tier <= self.tier {
                 return Some(contender);
             }
-            self.join(scheduler, contender.bucket);
+            self.served_queue()?.deferred.insert(bucket);
+            self.note_refusal(scheduler, &contender, None);
         }
     }
 
-    pub fn is_contested(&self, kind: &Kind) -> bool {
-        kind.demand.licences.iter().any(|(licence, _)| self.ranking.contest.rivals(&licence).is_some())
+    pub fn note_start(&mut self, scheduler: &Scheduler, started: &Contender) {
+        if let Some(QueueInLine { tree, sieve, .. }) = self.served_queue() {
+            scheduler.count_start(tree, &started.kind.demand);
+            sieve.note_start(scheduler, started.bucket.family);
+        }
     }
 
-    /// Takes in that a contender was placed, and lines up the next of its bucket.
-    pub fn note_start(&mut self, scheduler: &Scheduler, placed: &Contender) {
-        let queue = &placed.kind.demand.queue;
-        if scheduler.queue(queue).is_some_and(|queue| queue.fair_share.is_some()) {
-            self.ranking.trees.remove(queue);
-            for lane in self.lanes.values_mut() {
-                for contender in lane.iter_mut().filter(|contender| contender.kind.demand.queue == *queue) {
-                    if let Some(anew) = self.ranking.contender(scheduler, contender.bucket) {
-                        contender.rank = anew.rank;
-                    }
-                }
-                sort(lane);
+    pub fn note_refusal(&mut self, scheduler: &mut Scheduler, refused: &Contender, blocker: Option<Blocker>) {
+        let contest = self.contest;
+        if let Some(queue) = self.served_queue() {
+            queue.sieve.note_refusal(scheduler, refused, blocker, contest);
+        }
+    }
+
+    fn served_queue(&mut self) -> Option<&mut QueueInLine> {
+        self.serving.map(|(lane, queue)| &mut self.lanes[lane].queues[queue])
+    }
+
+    fn enter(&mut self, at: usize) {
+        let lane = &self.lanes[at];
+        self.firsts.extend(lane.first().map(|(first, _)| Reverse((Reverse(lane.priority), first.rank.own, at))));
+    }
+}
+
+impl Lane {
+    /// With the queue that it is in.
+    fn first(&self) -> Option<(&Stream, usize)> {
+        self.queues.iter().enumerate().filter_map(|(at, queue)| Some((&queue.heap.peek()?.0, at))).min()
+    }
+}
+
+impl QueueInLine {
+    fn new(scheduler: &Scheduler, name: &QueueName, tier: Tier, owed: Vec<BucketId>) -> Self {
+        let order = match scheduler.backlog.buckets().order(name) {
+            Some(order) if tier != Tier::Urgent => order.streams.clone(),
+            _ => Arc::new(scheduler.streams_of(name, tier == Tier::Urgent)),
+        };
+        let (tree, drawn, deferred) = Default::default();
+        let owed =
+            owed.into_iter().map(|bucket| scheduler.ranker(name, &tree).stream(Source::Bucket(bucket), |_| true));
+        let (heap, sieve) = (owed.flatten().map(Reverse).collect(), Sieve::new(scheduler, tier));
+        let mut queue = Self { name: name.clone(), tree, sieve, order, drawn, heap, deferred };
+        queue.bring_forward(scheduler);
+        queue
+    }
+
+    /// Brings the first stream up to date, until it stays the first.
+    fn bring_forward(&mut self, scheduler: &Scheduler) {
+        let Self { name, tree, sieve, order, drawn, heap, deferred } = self;
+        if sieve.admits_nothing() {
+            return heap.clear();
+        }
+        let ranker = scheduler.ranker(name, tree);
+        let is_open =
+            |bucket| sieve.admits(bucket) && !scheduler.reasons.has_verdict(bucket) && !deferred.contains(&bucket);
+        loop {
+            if let Some(next) = order.get(*drawn).filter(|next| heap.peek().is_none_or(|first| **next < first.0)) {
+                heap.push(Reverse(next.clone()));
+                *drawn += 1;
+            }
+            let Some(mut first) = heap.peek_mut() else { return };
+            let source = Some(first.0.source).filter(|source| sieve.admits_account(source.account()));
+            match source.and_then(|source| ranker.stream(source, is_open)) {
+                None => drop(PeekMut::pop(first)),
+                Some(anew) if anew != first.0 => first.0 = anew,
+                Some(_) => return,
             }
         }
-        self.join(scheduler, placed.bucket);
     }
+}
 
-    fn join(&mut self, scheduler: &Scheduler, bucket: BucketId) {
-        if let Some(contender) = self.ranking.contender(scheduler, bucket) {
-            let lane = self.lane(scheduler, &contender);
-            lane.insert(lane.partition_point(|other| other.rank > contender.rank), contender);
+/// They go ahead of the rest of their accounts.
+fn buckets_owed_turn(scheduler: &Scheduler, tier: Tier) -> BTreeMap<&QueueName, Vec<BucketId>> {
+    let (backlog, mut by_queue) = (&scheduler.backlog, BTreeMap::<_, Vec<_>>::new());
+    for bucket in backlog.owed_turn().iter().filter_map(|request| backlog.bucket(*request)) {
+        let account = backlog.buckets().account(bucket.account);
+        if let Some(account) = account.filter(|account| account.urgent == (tier == Tier::Urgent)) {
+            by_queue.entry(&account.queue).or_default().push(bucket);
         }
     }
+    by_queue
+}
 
-    fn lane(&mut self, scheduler: &Scheduler, contender: &Contender) -> &mut Vec<Contender> {
-        let queue = &contender.kind.demand.queue;
-        let (priority, name) = scheduler.queues.lane(queue).map_or((0, queue), |lane| (lane.priority, &lane.name));
-        self.lanes.entry((contender.tier, Reverse(priority), name.clone())).or_default()
+fn may_have(scheduler: &Scheduler, queue: &QueueName, tier: Tier, contest: &Contest) -> bool {
+    match tier {
+        Tier::Urgent => scheduler.backlog.has_urgent(),
+        Tier::Guaranteed => scheduler.queues.lineage(queue).any(|level| !level.capacity.is_empty()),
+        Tier::Ordinary => true,
+        Tier::Yielding => contest.has_rivals(),
     }
-}
-
-fn sort(lane: &mut [Contender]) {
-    lane.sort_by(|one, other| other.rank.cmp(&one.rank));
-}
-
-fn score(value: f64) -> Score {
-    Reverse(OrderedFloat(value))
 }

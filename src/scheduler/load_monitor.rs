@@ -25,6 +25,15 @@ pub enum Busy {
     Projected(Breach),
 }
 
+impl Busy {
+    pub fn index(self) -> Option<LoadIndex> {
+        match self {
+            Self::Unknown => None,
+            Self::Measured(breach) | Self::Projected(breach) => Some(breach.index),
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct LoadMonitor {
     thresholds: Thresholds,

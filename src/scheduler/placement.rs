@@ -1,14 +1,13 @@
-//! Choosing hosts for a demand, or the reason that there are none.
+//! Choosing hosts for a demand.
 
 use std::cmp::Reverse;
 
 use super::{
     Scheduler,
-    backlog::Kind,
     fit::{self, Applicant},
     hosts::{HostEntry, HostIndex},
-    refusal::{Change, Obstacles, Refusal},
-    topology::Candidate,
+    kind::Kind,
+    topology::{Appeal, Candidate},
     view::{View, When},
 };
 use crate::model::{
@@ -17,6 +16,15 @@ use crate::model::{
     task::{Demand, Shape},
     wait::Wait,
 };
+
+/// What settles the choice among hosts of equal standing. Larger is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Comfort {
+    masters: u32,
+    cached_images: usize,
+    snugness: u32,
+    position: Reverse<u32>,
+}
 
 impl Scheduler {
     /// Whether nothing has ruled a host out since it was booked for a pod of the demand.
@@ -28,154 +36,97 @@ impl Scheduler {
         self.queue(&demand.queue).is_some_and(|queue| queue.active) && self.hosts.get(host).is_some_and(suits)
     }
 
-    pub(super) fn choose_hosts(&self, kind: &Kind) -> Result<Vec<HostIndex>, Refusal> {
+    pub(super) fn choose_hosts(&self, kind: &Kind) -> Result<Vec<HostIndex>, Wait> {
         self.choose_hosts_in(kind, self.view(&kind.demand, When::Now))
     }
 
     /// A host for each pod, in the demand's order. Of several reasons to refuse, the one that lasts longest is given.
-    pub(super) fn choose_hosts_in(&self, kind: &Kind, view: View) -> Result<Vec<HostIndex>, Refusal> {
-        let (demand, lasting) = (&kind.demand, |wait| Refusal::new(wait, Change::Topology));
-        let queue = self.check_queue(demand).map_err(lasting)?;
-        let shapes = || demand.members().map(|(shape, _)| &**shape);
-        shapes().try_for_each(|shape| self.check_could_ever_fit(queue, shape, false)).map_err(lasting)?;
-        demand.worker().map_or(Ok(()), |worker| self.check_could_ever_fit(queue, worker, true)).map_err(lasting)?;
-        if shapes().any(|shape| self.has_none_to_join(shape, shapes())) {
-            return Err(Refusal { by_pods: true, ..lasting(Wait::NoPodToJoin) });
-        }
-        let hosts = self
-            .check_windows(queue, demand)
-            .map_err(lasting)
-            .and_then(|()| self.seat(queue, kind, view.without_holds()));
-        match hosts {
-            Ok(_) if self.plan.holds_room() => self.seat(queue, kind, view).map_err(|refusal| Refusal {
-                wait: Wait::Reserved,
-                until: refusal.until.min(Change::Room),
-                ..refusal
-            }),
-            Err(refusal) if demand.size() > 1 => {
-                Err(self.check_gang_could_ever_fit(queue, kind).map_or_else(lasting, |()| refusal))
-            }
-            hosts => hosts,
-        }
+    pub(super) fn choose_hosts_in(&self, kind: &Kind, view: View) -> Result<Vec<HostIndex>, Wait> {
+        let queue = self.check_eligible(kind)?;
+        self.seat_in_hours(queue, kind, view).ok_or_else(|| self.why_unseated(queue, kind, view))
+    }
+
+    /// Like `choose_hosts`, without the cost of a reason.
+    pub(super) fn can_start(&self, kind: &Kind) -> bool {
+        let view = self.view(&kind.demand, When::Now);
+        self.check_eligible(kind).is_ok_and(|queue| self.seat_in_hours(queue, kind, view).is_some())
     }
 
     /// Hosts for the demand within its caps, as the view has them.
-    pub(super) fn seat(&self, queue: &Queue, kind: &Kind, view: View) -> Result<Vec<HostIndex>, Refusal> {
-        match self.shortfalls(kind, &view).into_iter().next() {
-            Some(shortfall) => Err(Refusal::new(shortfall.wait(), Change::Room)),
-            None if kind.demand.size() == 1 => self.choose_host(queue, kind, view).map(|host| vec![host]),
-            None => self.choose_gang_hosts(queue, kind, view),
-        }
-    }
-
-    fn check_queue(&self, demand: &Demand) -> Result<&Queue, Wait> {
-        let queue = self.queue(&demand.queue).ok_or_else(|| Wait::QueueNotFound(demand.queue.clone()))?;
-        if !queue.active {
-            return Err(Wait::QueueInactive(queue.name.clone()));
-        }
-        self.queues.check_lineage(&queue.name)?;
-        self.check_access(queue, &demand.payer.user)?;
-        self.check_licences(demand).map(|()| queue)
-    }
-
-    fn choose_host(&self, queue: &Queue, kind: &Kind, view: View) -> Result<HostIndex, Refusal> {
-        let demand = &kind.demand;
-        let applicant = self.applicant(queue, kind, &demand.shape, view);
-        let mut open = self.open_hosts(queue, &applicant)?;
-        if let Some(worker) = demand.worker() {
-            self.leave_room_for_worker(queue, &applicant, worker, &mut open)?;
-        }
-        let merit = |candidate: &&Candidate| {
-            Reverse((self.standing(candidate), self.comfort(queue, demand, &self.hosts[candidate.host], &view)))
-        };
-        let full = || Refusal::new(Wait::HostsFull(demand.shape.requests.clone()), Change::Room);
-        open.iter().min_by_key(merit).map(|candidate| candidate.host).ok_or_else(full)
-    }
-
-    /// What settles the choice among hosts of equal standing. Larger is better.
-    pub(super) fn comfort(&self, queue: &Queue, demand: &Demand, host: &HostEntry, view: &View) -> impl Ord + use<> {
-        let (fullest, emptiest) = (host.fill(), u32::MAX - host.fill());
-        let cached =
-            || demand.images.iter().filter(|image| queue.prefers_cached_images && host.images.contains(*image)).count();
-        match view.when {
-            // It has the least to wait for there.
-            When::Drained | When::Empty => (0, 0, emptiest),
-            // That holds the least of the room that is free now.
-            When::At(_) => (0, 0, fullest),
-            // Masters are packed, so that they leave whole hosts to workers.
-            When::Now if demand.is_master() => (host.pods.masters, cached(), fullest),
-            When::Now => (0, cached(), if queue.packs { fullest } else { emptiest }),
+    pub(super) fn seat(&self, queue: &Queue, kind: &Kind, view: View) -> Option<Vec<HostIndex>> {
+        match kind.demand.size() {
+            _ if !self.shortfalls(kind, &view).is_empty() => None,
+            1 => self.choose_host(queue, kind, view).map(|host| vec![host]),
+            _ => self.choose_gang_hosts(queue, kind, view),
         }
     }
 
     /// What counts in a host's favour before its room does. Larger is better.
-    pub(super) fn standing(&self, candidate: &Candidate) -> impl Ord + use<> {
+    pub(super) fn standing(&self, candidate: &Candidate) -> (bool, Appeal) {
         (self.hosts[candidate.host].distrusted_until <= self.now, candidate.appeal)
     }
 
-    fn check_could_ever_fit(&self, queue: &Queue, shape: &Shape, worker: bool) -> Result<(), Wait> {
-        let large_enough =
-            |candidate: &Candidate| shape.requests.beyond(&self.hosts[candidate.host].spec.allocatable).is_none();
-        if self.candidates(queue, &shape.constraints).iter().any(large_enough) {
-            return Ok(());
-        }
-        let hosts = self.pool(queue).members.iter().map(|(host, _)| &self.hosts[*host].spec);
-        let nearest_miss = hosts.filter_map(|host| fit::misfit(host, &shape.constraints, &shape.requests)).max();
-        let missing_group = queue.host_groups.iter().find(|(group, _)| !self.groups.contains_key(group));
-        Err(match (nearest_miss, missing_group) {
-            (Some(misfit), _) => Wait::NoHostFits { misfit, worker },
-            (None, Some((group, _))) => Wait::NoSuchGroup { queue: queue.name.clone(), group: group.clone() },
-            (None, None) => Wait::NoHosts(queue.name.clone()),
+    pub(super) fn comfort(&self, queue: &Queue, demand: &Demand, candidate: &Candidate, view: &View) -> Comfort {
+        let host = &self.hosts[candidate.host];
+        let cached =
+            || demand.images.iter().filter(|image| queue.prefers_cached_images && host.images.contains(*image)).count();
+        let (masters, cached_images, packs) = match view.when {
+            // It has the least to wait for there.
+            When::Drained | When::Empty => (0, 0, false),
+            // That holds the least of the room that is free now.
+            When::At(_) => (0, 0, true),
+            // Masters are packed, so that they leave whole hosts to workers.
+            When::Now if demand.is_master() => (host.pods.masters, cached(), true),
+            When::Now => (0, cached(), queue.packs),
+        };
+        Comfort { masters, cached_images, snugness: host.snugness(packs), position: Reverse(candidate.position) }
+    }
+
+    /// Up to so many of the hosts that can take a pod.
+    pub(super) fn open_hosts(&self, queue: &Queue, applicant: &Applicant, most: usize) -> Vec<HostIndex> {
+        self.with_hosts(queue, (applicant.kind, applicant.shape), &applicant.view, |candidates| {
+            let hosts = candidates.map(|candidate| candidate.host);
+            hosts.filter(|host| applicant.obstacle(&self.hosts[*host]).is_none()).take(most).collect()
         })
     }
 
-    /// The hosts that can take a pod now. There is at least one.
-    pub(super) fn open_hosts(&self, queue: &Queue, applicant: &Applicant) -> Result<Vec<Candidate>, Refusal> {
-        let Shape { requests, constraints, .. } = applicant.shape;
-        let (mut open, mut obstacles) = (Vec::new(), Obstacles::default());
-        for candidate in self.candidates(queue, constraints).iter() {
-            let host = &self.hosts[candidate.host];
-            match applicant.obstacle(host) {
-                None => open.push(*candidate),
-                Some(_) if requests.beyond(&host.spec.allocatable).is_some() => {}
-                Some(obstacle) => obstacles.count(&obstacle),
-            }
-        }
-        if !open.is_empty() {
-            return Ok(open);
-        }
-        let wait = if obstacles.are_mostly_load() {
-            obstacles.wait_for_load()
-        } else {
-            obstacles.particular_wait().unwrap_or_else(|| Wait::HostsFull(requests.clone()))
-        };
-        let (room_for, by_pods) = (obstacles.room_for(requests), applicant.neighbours.matter());
-        Err(Refusal { wait, until: obstacles.until(), room_for, by_pods })
+    fn seat_in_hours(&self, queue: &Queue, kind: &Kind, view: View) -> Option<Vec<HostIndex>> {
+        self.check_windows(queue, &kind.demand).ok().and_then(|()| self.seat(queue, kind, view))
     }
 
-    /// Keeps a master off the only host that has room for its worker, unless both fit there.
-    fn leave_room_for_worker(
-        &self,
-        queue: &Queue,
-        master: &Applicant,
-        worker: &Shape,
-        open: &mut Vec<Candidate>,
-    ) -> Result<(), Refusal> {
-        let no_room = || Wait::NoRoomForWorker(worker.requests.clone());
-        let for_worker = self.open_hosts(queue, &self.applicant_alone(queue, master.kind, worker, master.view));
-        let for_worker = for_worker.map_err(|refusal| match refusal.wait {
-            Wait::HostsFull(_) => Refusal { wait: no_room(), ..refusal },
-            _ => refusal,
-        })?;
-        if let [only] = for_worker[..]
-            && let host = &self.hosts[only.host]
-            && !fit::room_for_both(host, &master.used(host), master.shape, worker)
-        {
-            open.retain(|candidate| candidate.host != only.host);
+    fn choose_host(&self, queue: &Queue, kind: &Kind, view: View) -> Option<HostIndex> {
+        let (demand, applicant) = (&kind.demand, self.applicant(queue, kind, &kind.demand.shape, view));
+        let left_to_worker = match demand.worker() {
+            Some(worker) => self.host_left_to_worker(queue, &applicant, worker)?,
+            None => None,
+        };
+        let come_best_first = view.when == When::Now && view.among.is_none() && !demand.is_master();
+        let cached_images =
+            demand.images.iter().filter(|image| queue.prefers_cached_images && self.hosts.any_has(image)).count();
+        self.with_hosts(queue, (kind, &demand.shape), &view, |candidates| {
+            let mut best = None;
+            for candidate in candidates.filter(|candidate| Some(candidate.host) != left_to_worker) {
+                let merit = (self.standing(&candidate), self.comfort(queue, demand, &candidate, &view));
+                let is_better = best.is_none_or(|(best, _)| merit > best);
+                if is_better && applicant.obstacle(&self.hosts[candidate.host]).is_none() {
+                    best = Some((merit, candidate.host));
+                }
+                let beyond_the_rest = ((true, candidate.appeal), Comfort { cached_images, ..merit.1 });
+                if come_best_first && best.is_some_and(|(best, _)| best >= beyond_the_rest) {
+                    break;
+                }
+            }
+            best.map(|(_, host)| host)
+        })
+    }
+
+    /// The only host that has room for a master's worker, unless both fit there. `None` if no host has.
+    fn host_left_to_worker(&self, queue: &Queue, master: &Applicant, worker: &Shape) -> Option<Option<HostIndex>> {
+        let takes_both = |host| fit::room_for_both(host, &master.used(host), master.shape, worker);
+        match self.open_hosts(queue, &self.applicant_alone(queue, master.kind, worker, master.view), 2)[..] {
+            [] => None,
+            [only] if !takes_both(&self.hosts[only]) => Some(Some(only)),
+            _ => Some(None),
         }
-        if open.is_empty() {
-            return Err(Refusal { by_pods: master.neighbours.matter(), ..Refusal::new(no_room(), Change::Load) });
-        }
-        Ok(())
     }
 }

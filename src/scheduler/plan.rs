@@ -1,18 +1,17 @@
 //! The room that is held for waiting requests. Each pass over them starts with none.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    time::Duration,
-};
+use std::{collections::BTreeSet, time::Duration};
 
+use foldhash::{HashMap, fast::RandomState};
 use indexmap::{IndexMap, IndexSet};
 
 use super::{
     Scheduler,
-    backlog::{BucketId, Kind},
     book::{Hold, Use},
     bookings::Place,
+    buckets::BucketId,
     hosts::{HostEntry, HostIndex},
+    kind::Kind,
     refusal::Blocker,
     view::View,
 };
@@ -33,14 +32,20 @@ pub struct Plan {
     /// In the order of their requests.
     pub reservations: Vec<Reservation>,
     /// Those of the pass before.
-    pub former: Vec<Reservation>,
+    pub former: IndexMap<RequestId, Reservation, RandomState>,
+    /// The requests that have reservations, by their queue and whether they wait for hosts.
+    rivals: HashMap<(QueueName, bool), Vec<RequestId>>,
+    pub passes: usize,
     /// When each bucket's search last came to nothing, and how many have in this pass.
     failed: HashMap<(BucketId, Search), Time>,
     failures: u32,
     /// When held room would be free again.
     pub ends: BTreeSet<Time>,
-    places: IndexSet<Place>,
+    places: IndexSet<Place, RandomState>,
 }
+
+/// What a demand takes in each book.
+pub type Needs = IndexMap<Place, Use, RandomState>;
 
 /// Room that is being freed for one run of a request.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,12 +84,15 @@ pub enum Search {
 }
 
 impl Plan {
-    pub fn holds_room(&self) -> bool {
-        !self.places.is_empty()
+    /// Jobs that wait for their own user's limit must not use up the reservations of those that wait for hosts.
+    pub fn rivals(&self, queue: &QueueName, blocker: Blocker) -> &[RequestId] {
+        self.rivals.get(&(queue.clone(), blocker.is_hosts())).map_or(&[], Vec::as_slice)
     }
 
-    pub fn former_of(&self, request: RequestId) -> Option<&Reservation> {
-        self.former.iter().find(|former| former.request == request)
+    pub fn add(&mut self, reservation: Reservation) {
+        let Reservation { request, queue, blocker, .. } = &reservation;
+        self.rivals.entry((queue.clone(), blocker.is_hosts())).or_default().push(*request);
+        self.reservations.push(reservation);
     }
 
     /// A search that fails is costly, and likely to fail again.
@@ -111,22 +119,20 @@ impl Scheduler {
 
     /// Returns the claims that there were.
     pub(super) fn drop_holds(&mut self) -> Vec<Claim> {
-        let Plan { claims, reservations, mut former, mut failed, places, .. } = std::mem::take(&mut self.plan);
-        failed.retain(|(bucket, _), _| self.backlog.kind_of(*bucket).is_some());
-        self.plan.failed = failed;
+        let Plan { claims, reservations, former, mut failed, places, passes, .. } = std::mem::take(&mut self.plan);
+        failed.retain(|_, at| *at + SEARCH_AGAIN_AFTER > self.now);
         places.iter().for_each(|place| self.change_book(place, |book| book.holds.clear()));
+        let mut latest: IndexMap<_, _, _> = reservations.into_iter().map(|made| (made.request, made)).collect();
         // A pass that began again may not have come to all of them.
-        former.retain(|old| {
-            self.backlog.kind(old.request).is_some() && reservations.iter().all(|new| new.request != old.request)
-        });
-        former.truncate(reservations.len() + 64);
-        self.plan.former = [reservations, former].concat();
+        let was_missed = |request: &RequestId| !latest.contains_key(request) && self.backlog.bucket(*request).is_some();
+        let missed = former.into_iter().filter(|(request, _)| was_missed(request));
+        latest.extend(Vec::from_iter(missed.take(latest.len() + 64)));
+        self.plan = Plan { former: latest, failed, passes: passes.wrapping_add(1), ..Plan::default() };
         claims
     }
 
-    /// What a demand would take in each book, on those hosts.
-    pub(super) fn needs(&self, kind: &Kind, hosts: &[HostIndex]) -> IndexMap<Place, Use> {
-        let (mut needs, mut once) = (IndexMap::<_, Use>::new(), self.asked_once(kind));
+    pub(super) fn needs(&self, kind: &Kind, hosts: &[HostIndex]) -> Needs {
+        let (mut needs, mut once) = (Needs::default(), self.asked_once(kind));
         for (rank, (shape, host)) in kind.demand.shapes().zip(hosts).enumerate() {
             let once: Resources = std::mem::take(&mut once);
             for (place, taken) in self.takings(&kind.demand.charge(rank), shape, &self.hosts[*host].spec.name, &once) {
@@ -136,7 +142,7 @@ impl Scheduler {
         needs
     }
 
-    pub(super) fn hold(&mut self, needs: IndexMap<Place, Use>, [start, end]: [Time; 2], reservation: Option<usize>) {
+    pub(super) fn hold(&mut self, needs: Needs, [start, end]: [Time; 2], reservation: Option<usize>) {
         for (place, held) in needs {
             self.change_book(&place, |book| book.holds.push(Hold { start, end, held, reservation }));
             self.plan.places.insert(place);
@@ -151,9 +157,13 @@ impl Scheduler {
     /// The seats that a demand had in the pass before, if they will still do. Others have been planned around them.
     pub(super) fn seat_again(&self, kind: &Kind, view: View, former: &[HostName]) -> Option<Vec<HostIndex>> {
         let queue = self.queue(&kind.demand.queue).filter(|_| !former.is_empty())?;
-        let mut seats = HashMap::new();
+        let (hosts, mut seats) = (self.indices_of(former), HashMap::default());
         former.iter().for_each(|host| *seats.entry(host).or_insert(0) += 1);
         let only = |host: &HostEntry, mates| seats.get(&host.spec.name).is_some_and(|seats| mates < *seats);
-        self.seat(queue, kind, View { only: Some(&only), ..view }).ok()
+        self.seat(queue, kind, View { among: Some(&hosts), only: Some(&only), ..view })
+    }
+
+    pub(super) fn indices_of(&self, hosts: &[HostName]) -> Vec<HostIndex> {
+        hosts.iter().filter_map(|name| self.hosts.index_of(name)).collect()
     }
 }

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use super::{
     Decision, Scheduler,
-    backlog::Kind,
     hosts::HostIndex,
-    line::{Contender, Tier},
+    kind::Kind,
+    line::Contender,
     plan::{Claim, Search},
+    ranking::Tier,
     refusal::Blocker,
     victims::{Victim, cost},
     view::When,
@@ -47,9 +48,9 @@ impl Scheduler {
         for (request, claims) in self.backlog.claims() {
             let (mut own, mut held) = (former.extract_if(.., |claim| claim.request == request), 0);
             for _ in 0..claims.min(self.backlog.runs_of(request)) {
-                let Some(kind) = self.backlog.kind(request).cloned() else { break };
+                let Some(kind) = self.backlog.kind(request) else { break };
                 let now = self.choose_hosts(&kind);
-                if now.as_ref().is_err_and(|refusal| refusal.blocker().is_none_or(|by| by == Blocker::Window)) {
+                if now.as_ref().is_err_and(|wait| Blocker::behind(wait).is_none_or(|by| by == Blocker::Window)) {
                     break;
                 }
                 let former = own.next().map(|claim| claim.hosts).unwrap_or_default();
@@ -68,7 +69,7 @@ impl Scheduler {
 
     /// Claims room for as many of a blocked bucket's runs as it may.
     pub(super) fn preempt_for(&mut self, contender: &Contender, blocker: Blocker, decisions: &mut Vec<Decision>) {
-        let Contender { bucket, kind, tier, rank } = contender;
+        let Contender { bucket, kind, tier, request: first, .. } = contender;
         let has_a_right = blocker != Blocker::Window && *tier != Tier::Yielding;
         if !has_a_right || !self.plan.may_search(*bucket, Search::Victims, self.now) {
             return;
@@ -80,8 +81,9 @@ impl Scheduler {
         let mut left = MOST_CLAIMS.saturating_sub(self.plan.claims.len() as u32);
         let guarantor = |scheduler: &Self| scheduler.guarantors(kind).next().map(|queue| queue.name.clone());
         let first_guarantor = guarantor(self);
-        let others = self.backlog.requests_in(*bucket).filter(|request| *request != rank.request);
-        for request in Vec::from_iter([rank.request].into_iter().chain(others).take(MOST_CLAIMS as usize)) {
+        let others =
+            self.backlog.buckets().turns_in(*bucket).map(|turn| turn.request).filter(|request| request != first);
+        for request in Vec::from_iter([*first].into_iter().chain(others).take(MOST_CLAIMS as usize)) {
             for claims in (self.backlog.claims_of(request)..self.backlog.assured_runs_of(request)).take(left as usize) {
                 let has_failed = !self.claim(request, kind, &victims, decisions);
                 self.plan.note_search(*bucket, Search::Victims, has_failed.then_some(self.now));
@@ -183,7 +185,7 @@ impl Scheduler {
 
     /// Every cap counts here, so nothing is evicted for a demand that would still not start.
     fn seat_soon(&self, kind: &Kind) -> Option<Vec<HostIndex>> {
-        self.seat(self.queue(&kind.demand.queue)?, kind, self.view(&kind.demand, When::At(Time::SOON))).ok()
+        self.seat(self.queue(&kind.demand.queue)?, kind, self.view(&kind.demand, When::At(Time::SOON)))
     }
 }
 

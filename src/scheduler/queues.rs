@@ -1,6 +1,9 @@
 //! The tree of queues, and what each has running.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, fast::RandomState};
+use indexmap::IndexMap;
 
 use crate::model::{names::QueueName, queue::Queue, resources::Resources, time::Time, wait::Wait};
 
@@ -10,8 +13,8 @@ const DEEPEST: usize = 16;
 #[derive(Clone, Default)]
 pub struct Queues {
     stated: BTreeMap<QueueName, Queue>,
-    /// With the settings that hold now.
-    current: BTreeMap<QueueName, Queue>,
+    /// With the settings that hold now, in name order.
+    current: IndexMap<QueueName, Queue, RandomState>,
     /// Kept apart because a pod can outlive its queue.
     used: HashMap<QueueName, Resources>,
 }
@@ -19,13 +22,13 @@ pub struct Queues {
 impl Queues {
     /// Returns whether anything changed.
     pub fn set(&mut self, queue: Queue, now: Time) -> bool {
-        self.current.insert(queue.name.clone(), queue.at(now));
+        self.current.insert_sorted(queue.name.clone(), queue.at(now));
         self.stated.insert(queue.name.clone(), queue.clone()) != Some(queue)
     }
 
     pub fn remove(&mut self, name: &QueueName) {
         self.stated.remove(name);
-        self.current.remove(name);
+        self.current.shift_remove(name);
     }
 
     pub fn follow_clock(&mut self, now: Time) {
@@ -57,8 +60,10 @@ impl Queues {
     }
 
     /// Without its parents, a queue would escape their limits.
-    pub fn check_lineage(&self, name: &QueueName) -> Result<(), Wait> {
-        let Some(beyond) = self.lineage(name).last().and_then(|top| top.parent.as_ref()) else { return Ok(()) };
+    pub fn check_lineage(&self, Queue { name, parent, .. }: &Queue) -> Result<(), Wait> {
+        let Some(beyond) = parent.as_ref().and_then(|_| self.lineage(name).last()?.parent.as_ref()) else {
+            return Ok(());
+        };
         Err(Wait::BrokenTree { queue: name.clone(), missing: self.spec(beyond).is_none().then(|| beyond.clone()) })
     }
 

@@ -1,28 +1,7 @@
-//! Why a request cannot start, and what would make another try worthwhile.
+//! Why a request cannot start.
 
-use super::{caps::Cap, fit::Obstacle, load_monitor::Busy};
-use crate::model::{
-    affinity::PodRule, load::LoadIndex, names::LimitName, reason::Reason, resources::Resources, wait::Wait,
-};
-
-/// Something that may let waiting requests start. Each kind also wakes those that wait for the kinds before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Change {
-    Load,
-    Room,
-    Topology,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Refusal {
-    pub wait: Wait,
-    /// The least change that makes another try worthwhile.
-    pub until: Change,
-    /// If set, freed room helps only on a host that then has this much.
-    pub room_for: Option<Resources>,
-    /// Whether the coming or going of a pod that is tied to it by a pod rule may help too.
-    pub by_pods: bool,
-}
+use super::{caps::Cap, fit::Obstacle};
+use crate::model::{affinity::PodRule, load::LoadIndex, names::LimitName, reason::Reason, wait::Wait};
 
 /// What stands in the way of a request that it is worth holding room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,27 +13,21 @@ pub enum Blocker {
 }
 
 impl Blocker {
-    pub fn is_hosts(self) -> bool {
-        matches!(self, Self::Hosts | Self::Load)
-    }
-}
-
-impl Refusal {
     /// A master at its cap has none: as in YARN, smaller ones may pass it.
-    pub fn blocker(&self) -> Option<Blocker> {
-        match &self.wait {
+    pub fn behind(wait: &Wait) -> Option<Self> {
+        match wait {
             Wait::QueueFull { .. } | Wait::LimitReached { .. } | Wait::HostLimit(_) | Wait::LicenceTaken(_) => {
-                Some(Blocker::Cap)
+                Some(Self::Cap)
             }
-            Wait::QueueWindow { .. } | Wait::OutlastsWindow { .. } => Some(Blocker::Window),
-            Wait::Reserved | Wait::HostWindow => Some(Blocker::Hosts),
-            wait if wait.reason() == Reason::HostsFull => Some(Blocker::Hosts),
-            wait => (wait.reason() == Reason::HostsBusy).then_some(Blocker::Load),
+            Wait::QueueWindow { .. } | Wait::OutlastsWindow { .. } => Some(Self::Window),
+            Wait::Reserved | Wait::HostWindow => Some(Self::Hosts),
+            wait if wait.reason() == Reason::HostsFull => Some(Self::Hosts),
+            wait => (wait.reason() == Reason::HostsBusy).then_some(Self::Load),
         }
     }
 
-    pub fn new(wait: Wait, until: Change) -> Self {
-        Self { wait, until, room_for: None, by_pods: false }
+    pub fn is_hosts(self) -> bool {
+        matches!(self, Self::Hosts | Self::Load)
     }
 }
 
@@ -89,10 +62,9 @@ impl Obstacles {
                 self.by_pods += 1;
                 self.first_rule = Some(self.first_rule.map_or(rule, |first| first.min(rule)));
             }
-            Obstacle::Busy(Busy::Unknown) => self.busy += 1,
-            Obstacle::Busy(Busy::Measured(breach) | Busy::Projected(breach)) => {
+            Obstacle::Busy(busy) => {
                 self.busy += 1;
-                self.first_index = Some(self.first_index.map_or(breach.index, |first| first.min(breach.index)));
+                self.first_index = self.first_index.into_iter().chain(busy.index()).min();
             }
         }
     }
@@ -102,13 +74,8 @@ impl Obstacles {
         *self = Self { busy: self.busy, first_index: self.first_index, ..Self::default() };
     }
 
-    /// A limit may be eased by a pod that ends on another host.
-    pub fn room_for(&self, requests: &Resources) -> Option<Resources> {
-        self.first_limit.is_none().then(|| requests.clone())
-    }
-
-    pub fn until(&self) -> Change {
-        if self.busy > 0 { Change::Load } else { Change::Room }
+    pub fn include_load(&self) -> bool {
+        self.busy > 0
     }
 
     /// Load is the reason only when it is the commonest obstacle, so that one host changing sides does not rewrite

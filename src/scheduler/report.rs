@@ -54,8 +54,7 @@ impl Scheduler {
 
     /// What keeps a queue from starting anything.
     pub fn check_queue_now(&self, name: &QueueName) -> Result<(), Wait> {
-        self.queues.check_lineage(name)?;
-        self.queue(name).map_or(Ok(()), |queue| self.check_open(queue))
+        self.queue(name).map_or(Ok(()), |queue| self.queues.check_lineage(queue).and_then(|()| self.check_open(queue)))
     }
 
     /// What is used under each account of each limit in the Policy.

@@ -1,50 +1,36 @@
-//! Planning a start for the first blocked requests. Backfill is whatever still fits around the room that they hold.
+//! Holding room for the first blocked requests. Backfill is whatever still fits around it.
 
-use std::{cmp::Reverse, collections::BinaryHeap, iter::successors, time::Duration};
-
-use indexmap::IndexMap;
+use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{
     Scheduler,
-    backlog::Kind,
-    book::Use,
     bookings::Place,
-    hosts::{HostEntry, HostIndex},
+    hosts::HostIndex,
+    kind::Kind,
     line::Contender,
-    plan::{Due, Reservation, Search},
+    plan::{Due, Needs, Reservation, Search},
+    planner::Planner,
     refusal::Blocker,
     view::{View, When},
 };
 use crate::model::{
-    queue::Queue,
+    names::QueueName,
     resources::{Amount, Resource},
     task::{Demand, RequestId},
     time::Time,
 };
 
-/// How long a request waits for pods with no known end before it tries other hosts. This doubles each time, so it
-/// outlasts any job and yet gets away from a service.
-const FIRST_PATIENCE: Duration = Duration::from_hours(24);
-
 impl Scheduler {
-    pub(super) fn reserve(&mut self, Contender { bucket, kind, rank, .. }: &Contender, blocker: Blocker) {
-        let (request, name) = (rank.request, &kind.demand.queue);
-        // Jobs that wait for their own user's limit must not use up the reservations of those that wait for hosts.
-        let is_rival = |other: &&Reservation| other.queue == *name && other.blocker.is_hosts() == blocker.is_hosts();
-        let has_turn =
-            |queue: &&Queue| self.plan.reservations.iter().filter(is_rival).count() < queue.reservations as usize;
-        let Some(queue) = self.queue(name).filter(has_turn) else { return };
+    pub(super) fn reserve(&mut self, Contender { bucket, kind, request, .. }: &Contender, blocker: Blocker) {
+        let (request, name) = (*request, &kind.demand.queue);
+        let Some(queue) = self.queue(name).filter(|_| self.has_reservation_left(name, blocker)) else { return };
         if self.backlog.claims_of(request) > 0 || !self.plan.may_search(*bucket, Search::Reservation, self.now) {
             return;
         }
         // Load may well go with the pods that end, but open hosts are the safer bet.
         let loads = [true, false].into_iter().filter(|heeds| *heeds || blocker != Blocker::Load);
-        let mut found = loads.filter_map(|heeds_load| {
-            let undated = || self.find_undated(request, queue, kind, heeds_load).filter(|_| blocker != Blocker::Window);
-            let dated = self.find_dated(request, queue, kind, heeds_load);
-            dated.map(|(start, hosts)| (Due::At(start), hosts)).or_else(undated)
-        });
-        let found = found.next();
+        let plan = |heeds_load| Planner { scheduler: self, request, queue, kind, heeds_load, blocker }.plan();
+        let found = loads.filter_map(|heeds_load| plan(heeds_load && !self.is_forecast)).next();
         self.plan.note_search(*bucket, Search::Reservation, found.is_none().then_some(self.now));
         let Some((due, mut hosts)) = found else { return };
 
@@ -63,14 +49,18 @@ impl Scheduler {
         };
         self.hold(needs, span, Some(self.plan.reservations.len()));
         let hosts = self.names_of(&hosts);
-        self.plan.reservations.push(Reservation { request, queue: name.clone(), blocker, hosts, due, until: span[1] });
+        self.plan.add(Reservation { request, queue: name.clone(), blocker, hosts, due, until: span[1] });
+    }
+
+    pub(super) fn has_reservation_left(&self, queue: &QueueName, blocker: Blocker) -> bool {
+        self.queue(queue)
+            .is_some_and(|queue| self.plan.rivals(&queue.name, blocker).len() < queue.reservations as usize)
     }
 
     /// A user's small jobs could otherwise spend each turn that fair share gives, and the big one ahead would starve.
     pub(super) fn note_backfill(&mut self, Demand { queue, payer, .. }: &Demand) {
-        let first = self.plan.reservations.iter().find(|held| held.queue == *queue && held.blocker.is_hosts());
-        if let Some(&Reservation { request, .. }) = first
-            && self.backlog.kind(request).is_some_and(|kind| kind.demand.payer.user == payer.user)
+        if let Some(&request) = self.plan.rivals(queue, Blocker::Hosts).first()
+            && self.backlog.demand(request).is_some_and(|demand| demand.payer.user == payer.user)
             && self.queue(queue).is_some_and(|queue| queue.fair_share.is_some())
         {
             self.backlog.owe_turn(request);
@@ -79,71 +69,13 @@ impl Scheduler {
 
     /// The hosts that were reserved for a request that can now start, if other reservations count on that.
     pub(super) fn as_planned(&self, request: RequestId, kind: &Kind) -> Option<Vec<HostIndex>> {
-        let former = self.plan.former_of(request).filter(|_| self.plan.former.len() > 1)?;
+        let former = self.plan.former.get(&request).filter(|_| self.plan.former.len() > 1)?;
         self.seat_again(kind, self.view(&kind.demand, When::Now), &former.hosts)
-    }
-
-    /// The earliest time at which the demand fits, by the ends that are known.
-    fn find_dated(&self, request: RequestId, queue: &Queue, kind: &Kind, heeds_load: bool) -> Option<Start> {
-        let view_at = |start| {
-            let view = self.view(&kind.demand, When::At(start));
-            View { heeds_load: view.heeds_load && heeds_load, ..view }
-        };
-        let attempt = |earliest: &Time| {
-            let start = self.next_start(queue, &kind.demand, *earliest)?;
-            Some((start, self.seat(queue, kind, view_at(start)).ok()?))
-        };
-        // The former plan is given up only for an earlier one: the search may miss a gap between other reservations.
-        let kept = self.plan.former_of(request).and_then(|former| {
-            let Due::At(start) = former.due else { return None };
-            let start = self.next_start(queue, &kind.demand, start.max(self.now))?;
-            Some((start, self.seat_again(kind, view_at(start), &former.hosts)?))
-        });
-        let times = successors(Some(self.now), |time| self.next_release(*time));
-        let found =
-            first_success(times.take_while(|time| kept.as_ref().is_none_or(|(start, _)| time < start)), attempt);
-        kept.into_iter().chain(found).min_by_key(|(start, _)| *start)
-    }
-
-    fn next_release(&self, after: Time) -> Option<Time> {
-        let of_pods = self.books.first_ending_after(after);
-        let of_holds = self.plan.ends.iter().copied().find(|end| after < *end && *end < Time::NEVER);
-        of_holds.into_iter().chain(of_pods).min()
-    }
-
-    /// Hosts to wait for. Moving to others would give away what has been gathered, so it is seldom done.
-    fn find_undated(
-        &self,
-        request: RequestId,
-        queue: &Queue,
-        kind: &Kind,
-        heeds_load: bool,
-    ) -> Option<(Due, Vec<HostIndex>)> {
-        let among = |wanted: &dyn Fn(&HostEntry) -> bool, since, patience| {
-            let is_spoken_for = |host: &HostEntry| host.pods.book.holds.iter().any(|hold| hold.start == Time::SOON);
-            let view = self.view(&kind.demand, When::Drained);
-            let only = |host: &HostEntry, _| wanted(host) && !is_spoken_for(host);
-            let view = View { heeds_load: view.heeds_load && heeds_load, only: Some(&only), ..view };
-            Some((Due::Unknown { since, patience }, self.seat(queue, kind, view).ok()?))
-        };
-        let former = self.plan.former_of(request).filter(|former| !former.hosts.is_empty());
-        let Some(Reservation { hosts, due: Due::Unknown { since, patience }, .. }) = former else {
-            return among(&|_| true, self.now, FIRST_PATIENCE);
-        };
-        let hosts: std::collections::HashSet<_> = hosts.iter().collect();
-        if self.now < *since + *patience {
-            among(&|host| hosts.contains(&host.spec.name), *since, *patience)
-                .or_else(|| among(&|_| true, self.now, *patience))
-        } else {
-            let longer = patience.saturating_mul(2);
-            among(&|host| !hosts.contains(&host.spec.name), self.now, longer)
-                .or_else(|| among(&|_| true, self.now, longer))
-        }
     }
 
     /// Leaves of each need what must be held now, since the pods that it waits for will bring the rest.
     /// Returns the caps under which it waits for any.
-    fn reduce_by_awaited(&self, kind: &Kind, needs: &mut IndexMap<Place, Use>) -> Vec<Place> {
+    fn reduce_by_awaited(&self, kind: &Kind, needs: &mut Needs) -> Vec<Place> {
         let view = View { until: Time::NEVER, ..self.view(&kind.demand, When::At(Time::SOON)) };
         let mut short_caps = Vec::new();
         for (place, need) in needs {
@@ -168,22 +100,6 @@ impl Scheduler {
             Place::Host(host) => Some(self.host(host)?.allocatable.get(resource)),
             Place::Cap(cap) => self.maximum(cap).get(resource).copied(),
         }
-    }
-}
-
-/// A time, and a host for each pod.
-type Start = (Time, Vec<HostIndex>);
-
-/// Most requests fit after the first few ends, and the others should not cost a try for each.
-fn first_success(mut times: impl Iterator<Item = Time>, attempt: impl Fn(&Time) -> Option<Start>) -> Option<Start> {
-    let mut stride = 1;
-    loop {
-        let mut stretch: Vec<_> = times.by_ref().take(stride).collect();
-        if let Some(found) = attempt(&stretch.pop()?) {
-            let earlier = stretch.get(stretch.partition_point(|time| attempt(time).is_none()));
-            return earlier.and_then(attempt).or(Some(found));
-        }
-        stride *= 2;
     }
 }
 

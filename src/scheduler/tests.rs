@@ -4,6 +4,7 @@ mod arrays;
 mod backfill;
 mod capacity;
 mod checker;
+mod crowds;
 mod exclusive;
 mod fair_share;
 mod gangs;

@@ -2,28 +2,36 @@
 
 use std::{
     cell::{OnceCell, RefCell},
-    collections::HashMap,
     sync::Arc,
 };
+
+use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::{
     Scheduler, fit,
     hosts::{HostEntry, HostIndex},
-    refusal::Change,
+    vacancies::Vacancies,
 };
 use crate::model::{
     constraints::Constraints, host::Effect, load::Thresholds, names::QueueName, policy::Limit, queue::Queue,
     resources::Resources, time::Time, window::Window,
 };
 
-/// Beyond this many kinds of pod, a queue's remembered candidates are dropped.
+/// Beyond this many kinds of pod, a pool's remembered candidates are dropped.
 const REMEMBERED_KINDS: usize = 1024;
 
 #[derive(Clone, Default)]
 pub struct Topology {
     outdated: bool,
-    pools: HashMap<QueueName, Pool>,
+    /// Queues that list the same host groups share one.
+    pools: Vec<Pool>,
+    pool_of: HashMap<QueueName, usize>,
     cluster: Pool,
+    /// Each set of load thresholds that some queue has.
+    queue_thresholds: Vec<Thresholds>,
+    /// Whether any queue may take room from another.
+    pub has_preemption: bool,
 }
 
 /// A set of hosts, in name order.
@@ -32,14 +40,28 @@ pub struct Pool {
     /// Each with the queue's preference for it.
     pub members: Vec<(HostIndex, i32)>,
     room: OnceCell<Resources>,
-    candidates: RefCell<HashMap<Arc<Constraints>, Arc<[Candidate]>>>,
+    suitable: RefCell<HashMap<Arc<Constraints>, Suitable>>,
 }
 
-/// A host that a pod's constraints allow.
+type Suitable = (Arc<Candidates>, Vec<Vacancies>);
+
+/// The hosts of a pool that a pod's constraints allow.
+#[derive(Default)]
+pub struct Candidates {
+    pub all: Vec<Candidate>,
+    /// Each size that they come in.
+    pub sizes: Vec<Resources>,
+    /// One host of the pool for each size and each way to miss the constraints.
+    pub samples: Vec<HostIndex>,
+    positions: HashMap<HostIndex, u32>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub host: HostIndex,
     pub appeal: Appeal,
+    /// In name order.
+    pub position: u32,
 }
 
 /// How much a host is wanted, most significant part first.
@@ -56,9 +78,24 @@ impl Topology {
     }
 
     pub fn forget_room(&mut self) {
-        for pool in self.pools.values_mut().chain([&mut self.cluster]) {
+        for pool in self.pools.iter_mut().chain([&mut self.cluster]) {
             pool.room.take();
         }
+    }
+
+    pub fn queue_thresholds(&self) -> &[Thresholds] {
+        &self.queue_thresholds
+    }
+}
+
+impl Candidates {
+    /// Those that are among some hosts, each once and in name order.
+    pub fn among<'a>(&self, hosts: impl IntoIterator<Item = &'a HostIndex>) -> SmallVec<[Candidate; 8]> {
+        let positions = hosts.into_iter().filter_map(|host| self.positions.get(host));
+        let mut found = SmallVec::<[_; 8]>::from_iter(positions.map(|position| self.all[*position as usize]));
+        found.sort_unstable_by_key(|candidate| candidate.position);
+        found.dedup_by_key(|candidate| candidate.position);
+        found
     }
 }
 
@@ -91,18 +128,29 @@ impl Scheduler {
             members: hosts.iter().filter_map(|&host| Some((host, preference(&self.hosts[host])?))).collect(),
             ..Pool::default()
         };
-        let pools = self.queues.specs().map(|queue| (queue.name.clone(), pool(&|host| preference(queue, host))));
-        self.topology = Topology { outdated: false, pools: pools.collect(), cluster: pool(&|_| Some(0)) };
+        let (mut topology, mut pools) =
+            (Topology { cluster: pool(&|_| Some(0)), ..Topology::default() }, HashMap::default());
+        for queue in self.queues.specs() {
+            let shared = *pools.entry(&queue.host_groups).or_insert_with(|| {
+                topology.pools.push(pool(&|host| preference(queue, host)));
+                topology.pools.len() - 1
+            });
+            topology.pool_of.insert(queue.name.clone(), shared);
+            if !topology.queue_thresholds.contains(&queue.thresholds) {
+                topology.queue_thresholds.push(queue.thresholds.clone());
+            }
+        }
+        self.topology = Topology { has_preemption: self.has_preemption(), ..topology };
         self.taints_outdated = true;
         self.next_load_expiry = Some(self.now);
-        self.backlog.wake(Change::Topology);
+        self.backlog.forget_orders();
         self.books.outdated |= self.policy.limits.values().any(Limit::depends_on_host);
         self.note_stop_thresholds();
         self.review_every_run();
     }
 
     pub(super) fn pool(&self, queue: &Queue) -> &Pool {
-        self.topology.pools.get(&queue.name).unwrap_or(&self.topology.cluster)
+        self.topology.pool_of.get(&queue.name).map_or(&self.topology.cluster, |pool| &self.topology.pools[*pool])
     }
 
     pub(super) fn cluster_pool(&self) -> &Pool {
@@ -122,29 +170,54 @@ impl Scheduler {
         })
     }
 
-    pub(super) fn candidates(&self, queue: &Queue, constraints: &Arc<Constraints>) -> Arc<[Candidate]> {
+    pub(super) fn candidates(&self, queue: &Queue, constraints: &Arc<Constraints>) -> Arc<Candidates> {
+        self.with_suitable(queue, constraints, |candidates, _| candidates.clone())
+    }
+
+    /// `read` must not ask for candidates or vacancies itself.
+    pub(super) fn with_suitable<R>(
+        &self,
+        queue: &Queue,
+        constraints: &Arc<Constraints>,
+        read: impl FnOnce(&Arc<Candidates>, &mut Vec<Vacancies>) -> R,
+    ) -> R {
         let pool = self.pool(queue);
-        let mut remembered = pool.candidates.borrow_mut();
+        let mut remembered = pool.suitable.borrow_mut();
+        if let Some((candidates, vacancies)) = remembered.get_mut(constraints) {
+            return read(candidates, vacancies);
+        }
         if remembered.len() > REMEMBERED_KINDS {
             remembered.clear();
         }
-        let find = || {
-            let candidate = |&(index, to_queue): &(HostIndex, i32)| {
-                let host = &self.hosts[index].spec;
-                let soft = host.taints.iter().filter(|taint| taint.effect == Effect::PreferNoSchedule);
+        let found = (Arc::new(self.find_candidates(pool, constraints)), Vec::new());
+        let (candidates, vacancies) = remembered.entry(constraints.clone()).or_insert(found);
+        read(candidates, vacancies)
+    }
+
+    fn find_candidates(&self, pool: &Pool, constraints: &Constraints) -> Candidates {
+        let (mut found, mut sampled) = (Candidates::default(), HashSet::default());
+        for &(index, to_queue) in &pool.members {
+            let host = &self.hosts[index].spec;
+            let misfit = fit::misfit(host, constraints, &Resources::default());
+            let suits = misfit.is_none();
+            if sampled.insert((&host.allocatable, misfit)) {
+                found.samples.push(index);
+                found.sizes.extend(suits.then(|| host.allocatable.clone()));
+            }
+            if suits {
+                let mut soft = host.taints.iter().filter(|taint| taint.effect == Effect::PreferNoSchedule);
                 let matched = constraints.preferred.iter().filter(|(term, _)| term.matches(host));
                 let appeal = Appeal {
                     to_queue,
-                    no_soft_taint: soft.into_iter().all(|taint| constraints.tolerates(taint)),
+                    no_soft_taint: soft.all(|taint| constraints.tolerates(taint)),
                     to_pod: matched.map(|(_, weight)| i64::from(*weight)).sum(),
                 };
-                fit::misfit(host, constraints, &Resources::default())
-                    .is_none()
-                    .then_some(Candidate { host: index, appeal })
-            };
-            pool.members.iter().filter_map(candidate).collect()
-        };
-        remembered.entry(constraints.clone()).or_insert_with(find).clone()
+                let position = found.all.len() as u32;
+                found.positions.insert(index, position);
+                found.all.push(Candidate { host: index, appeal, position });
+            }
+        }
+        found
     }
 }
 

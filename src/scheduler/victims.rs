@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::HashMap, time::Duration};
 
 use strum::{EnumIter, IntoStaticStr};
 
-use super::{Scheduler, backlog::Kind, guarantee::borrows};
+use super::{Scheduler, guarantee::borrows, kind::Kind};
 use crate::model::{
     names::{HostName, QueueName},
     queue::Queue,
@@ -94,7 +94,9 @@ impl Scheduler {
 
     /// The queues whose jobs a demand may evict.
     fn grounds(&self, kind: &Kind) -> HashMap<&QueueName, Ground> {
-        let Some(own) = self.queue(&kind.demand.queue) else { return HashMap::new() };
+        let Some(own) = self.queue(&kind.demand.queue).filter(|_| self.topology.has_preemption) else {
+            return HashMap::new();
+        };
         let (guarantor, allowance) = (self.guarantors(kind).next(), self.allowance(kind));
         let priority = |queue: &Queue| self.queues.lane(&queue.name).map(|lane| lane.priority);
         let names =

@@ -1,6 +1,10 @@
 //! How hosts and caps are taken to be. Dispatch, backfill, planning and preemption differ in nothing else.
 
-use super::{Scheduler, book::Hold, hosts::HostEntry};
+use super::{
+    Scheduler,
+    book::Hold,
+    hosts::{HostEntry, HostIndex},
+};
 use crate::model::{
     task::{Demand, Role},
     time::Time,
@@ -15,6 +19,8 @@ pub struct View<'a> {
     pub heeds_claims: bool,
     /// How many of the cycle's reservations go before it.
     pub reservations: usize,
+    /// The only hosts to look at.
+    pub among: Option<&'a [HostIndex]>,
     pub only: Option<HostFilter<'a>>,
 }
 
@@ -32,6 +38,11 @@ pub enum When {
 }
 
 impl View<'_> {
+    pub fn of_all_holds(until: Time) -> Self {
+        let (when, reservations) = (When::Now, usize::MAX);
+        Self { when, until, heeds_load: true, heeds_claims: true, reservations, among: None, only: None }
+    }
+
     pub fn heeds(&self, hold: &Hold) -> bool {
         hold.reservation.map_or(self.heeds_claims, |nth| nth < self.reservations)
     }
@@ -51,7 +62,7 @@ impl Scheduler {
         // A master holds room until its workers are done, so keeping them waiting could be a deadlock.
         let reservations = if demand.role == Role::Worker { 0 } else { self.plan.reservations.len() };
         let heeds_load = when != When::Empty && !self.is_forecast;
-        let view = View { when, until: Time::NEVER, heeds_load, heeds_claims: true, reservations, only: None };
+        let view = View { when, heeds_load, reservations, ..View::of_all_holds(Time::NEVER) };
         View { until: demand.run_time.end_from(view.start(self.now)), ..view }
     }
 }

@@ -41,9 +41,15 @@ pub struct Checker {
     /// The requests that a later job of their own user may have passed in a queue with fair share.
     passed: BTreeSet<Arrival>,
     ever_placed: BTreeSet<TaskId>,
+    /// A request may be passed before it is told that its room is reserved.
+    tells_late: bool,
 }
 
 impl Checker {
+    pub fn telling_late() -> Self {
+        Self { tells_late: true, ..Self::default() }
+    }
+
     /// Checks each decision against the state just before it, and books it.
     pub fn follow(&mut self, decisions: &[Decision]) {
         let preemptor = |decision: &Decision| match decision {
@@ -97,7 +103,8 @@ impl Checker {
         // A claim goes first, and counts against its queue's capacity in ways that the decisions do not show.
         if !self.has_claimants() {
             for (other, wait) in self.waiting.values().filter(|(other, _)| self.precedes(other, &request)) {
-                let is_kept_waiting = *wait == Some(Wait::Reserved) || !self.can_start(&other.demand);
+                let is_reserved = *wait == Some(Wait::Reserved) || (self.tells_late && self.may_be_held_back(other));
+                let is_kept_waiting = is_reserved || !self.can_start(&other.demand);
                 assert!(is_kept_waiting, "{request:?} went ahead of {other:?}");
             }
         }

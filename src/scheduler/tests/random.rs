@@ -21,7 +21,7 @@ use crate::{
         tenure::{Budget, Eviction},
         time::Time,
     },
-    scheduler::Scheduler,
+    scheduler::{Effort, Scheduler, Settings},
 };
 
 #[derive(Clone, Debug)]
@@ -259,6 +259,16 @@ proptest! {
     #[test]
     fn nothing_is_overbooked_split_run_twice_or_out_of_turn_and_every_reason_is_true(events in any_history()) {
         let (mut scheduler, mut checker) = (Scheduler::default(), Checker::default());
+        for (number, event) in (1..).zip(events) {
+            apply(event, number, &mut scheduler, &mut checker);
+        }
+    }
+
+    #[test]
+    fn the_same_holds_when_every_search_is_cut_as_short_as_it_can_be(events in any_history()) {
+        let effort = Effort { lookahead: 0, few_hosts: 1, replanning: 0 };
+        let mut scheduler = Scheduler::new(Settings { effort, ..Settings::default() });
+        let mut checker = Checker::telling_late();
         for (number, event) in (1..).zip(events) {
             apply(event, number, &mut scheduler, &mut checker);
         }

@@ -137,7 +137,11 @@ impl Site {
     /// Returns the tasks that started, in order.
     pub fn cycle(&mut self) -> Vec<TaskId> {
         let mut started = Vec::new();
-        for decision in self.scheduler.cycle(self.now) {
+        let mut decisions = self.scheduler.cycle(self.now);
+        while self.scheduler.has_reasons_to_review() {
+            decisions.extend(self.scheduler.cycle(self.now));
+        }
+        for decision in decisions {
             match decision {
                 Decision::Place { request, hosts } => {
                     self.waits.remove(&first_task(request));

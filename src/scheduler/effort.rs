@@ -1,0 +1,18 @@
+//! How far the scheduler's searches go, so that a cycle costs what changed and not what waits.
+
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// The queues share a look at so many refused kinds of request. Beyond those, a pass tries only what can start or
+    /// may still get a reservation. It also ranks so many accounts again of queues in which nothing has changed.
+    pub lookahead: usize,
+    /// Among so many hosts or fewer, every one is weighed for a gang or a reservation.
+    pub few_hosts: usize,
+    /// While hosts times reservations is within this, every pass looks for an earlier start for each.
+    pub replanning: usize,
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Self { lookahead: 256, few_hosts: 16, replanning: 4096 }
+    }
+}
