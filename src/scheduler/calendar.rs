@@ -23,7 +23,7 @@ pub struct Calendar {
 
 impl Calendar {
     pub fn note_activity(&mut self, task: TaskId, pod: Option<&Occupant>) {
-        if pod.is_some_and(|pod| self.has_run_windows || pod.activity == Activity::SuspendedByWindow) {
+        if self.has_run_windows || pod.is_some_and(|pod| pod.activity == Activity::SuspendedByWindow) {
             self.to_review.insert(task.run);
         }
     }

@@ -8,6 +8,7 @@ use crate::{
         queue::{Overrides, Queue},
         reason::Reason,
         report::Start,
+        task::Span,
         tenure::Eviction::*,
         window::{
             Windows,
@@ -118,4 +119,16 @@ fn settings_and_limits_change_by_the_clock() {
         assert_eq!((site.now, site.cycle().len()), (second(minute * 60), started));
         site.now = site.scheduler.next_window_change();
     }
+}
+
+#[test]
+fn a_gang_resumes_once_it_has_no_pod_left_on_a_host_outside_its_run_window() {
+    let mut site = Site::new([host("a", "cpu=1"), host("b", "cpu=1")], [queue("q")]);
+    let first = site.run(gang(task("q", "cpu=1"), 2, Span::Any), Ends);
+    let windows = Windows { run: Some(window("21:00-22:00", "UTC")), dispatch: None };
+    site.scheduler.set_group(HostGroup { windows, ..group("night", site.running[&first].as_str(), &[]) });
+    site.cycle();
+    site.finish(first);
+    site.cycle();
+    assert!(matches!(site.orders[..], [Decision::Suspend { .. }, Decision::Resume { .. }]), "{:?}", site.orders);
 }
