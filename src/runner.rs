@@ -80,13 +80,17 @@ impl Runner {
         let Self { shell, launch, surroundings, supervisor } = self;
         surroundings.enter(launch, index)?;
         supervisor.begin_element();
-        let shares_log = watch.is_some();
+        let shares_pod = watch.is_some();
         let command = |surroundings: &Surroundings, text: &str| {
             let mut command = Command::new(shell.first().map_or("/bin/sh", String::as_str));
             surroundings.apply(command.args(shell.iter().skip(1)).arg(text));
-            if shares_log {
+            if shares_pod {
                 // A log keeps order only within a stream, and the order tells whose output it is.
                 command.stderr(io::stdout());
+            } else {
+                // It would inherit this anyway, but naming it makes a static binary fork. That is slower, and keeps the
+                // runner's own memory out of the command's peak.
+                command.current_dir(surroundings.directory());
             }
             command
         };

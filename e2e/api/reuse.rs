@@ -105,7 +105,7 @@ fn a_chunk_gives_its_room_back_and_its_elements_are_killed_or_requeued_alone() {
 #[test]
 fn a_lost_pods_elements_are_not_done_and_run_again_only_if_rerunnable() {
     let cluster = cluster_with_cpus(8);
-    let _operator = cluster.start_operator(&[]);
+    let _operator = cluster.start_operator(&["--host-lost-after=1s"]);
 
     cluster.api.delete_now(&start_chunk(&cluster, array("fragile", "1-12%1")));
     end_single(&cluster, &await_single(&cluster, "fragile", 12));
@@ -134,8 +134,9 @@ fn a_lost_pods_elements_are_not_done_and_run_again_only_if_rerunnable() {
     cluster.api.create(array("unheard", "1-4%1"));
     end_single(&cluster, &await_single(&cluster, "unheard", 1));
     let unheard = await_chunk(&cluster, "unheard", "2-4");
+    start_chunk(&cluster, array("stranded", "1-4%1").spec(json!({"rerunnable": true})));
     cluster.set_ready("node", "Unknown");
-    wait::until("the node is out of use", || cluster.cli.host("node"), |host| host["state"] != "ok");
+    cluster.await_job("stranded", json!({"array": {"done": 1, "attempts": [{"retries": 1, "elements": "2-4"}]}}));
     cluster.api.patch_status(Kind::Pod, &name_of(&unheard), json!({"phase": "Failed"}));
     assert_eq!(results_with_codes(&cluster.await_exited("unheard", "PodLost")), ["1 Completed 0", "2-4 PodLost"]);
 }

@@ -81,7 +81,10 @@ impl Surroundings {
         if self.directory == scratch() { fs::remove_dir_all(&self.directory) } else { Ok(()) }
     }
 
-    /// It inherits the directory. Naming one would make a static binary fork, which costs more than a short element.
+    pub fn directory(&self) -> &Path {
+        &self.directory
+    }
+
     pub fn apply(&self, command: &mut Command) {
         command.env_clear().envs(&self.variables);
     }
