@@ -4,7 +4,7 @@ HELM = $$(e2e/cluster tools)/helm
 SCRIPTS = $(shell grep -rlE '^.!/usr/bin/env bash' .ci deploy e2e)
 PYTHON = $(shell grep -rlE '^.!/usr/bin/env python3' e2e) e2e/bench/rig e2e/clients
 RELEASE = $(TARGET)/static/release/sluice
-BENCHMARKS = bench-race bench-scale bench-agent bench-commands bench-reuse bench-scheduler
+BENCHMARKS = bench-race bench-scale bench-agent bench-commands bench-scheduler bench-reuse
 
 # Flags after `--` reach only the binary, so the dependencies are shared with `cargo build` and `cargo test`.
 BUILD_STATIC = cargo rustc --locked --profile $(1) --bin sluice -- -C target-feature=+crt-static

@@ -28,7 +28,14 @@ class Process:
 
     def peak_megabytes(self) -> float:
         """The most that it has had resident, with the pages of its own binary."""
-        (kibibytes,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())
+        return self._megabytes("VmHWM")
+
+    def own_megabytes(self) -> float:
+        """What it has resident now, without the pages of files, which the kernel can share and take back."""
+        return self._megabytes("RssAnon")
+
+    def _megabytes(self, field: str) -> float:
+        (kibibytes,) = re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())
         return int(kibibytes) * 1024 / 1e6
 
 
