@@ -62,7 +62,7 @@ pub use self::{
 };
 use super::{
     client::Client,
-    driver::{Handle, Stage},
+    driver::{Handle, Stage, in_slices},
     interests::Interests,
     ledger::Ids,
     metrics::Metrics,
@@ -284,7 +284,7 @@ impl Controller {
     }
 
     /// Works out everything that follows from the inputs so far.
-    pub fn settle(&mut self) {
+    pub async fn settle(&mut self) {
         let tick = self.now >= self.next_tick;
         if tick {
             self.next_tick = self.now + TICK;
@@ -299,7 +299,7 @@ impl Controller {
             self.review_admissions();
         }
         for _ in 0..if tick { CYCLES_FOR_REASONS } else { 1 } {
-            if !self.work_off() {
+            if !self.work_off().await {
                 return;
             }
             if !self.scheduler.has_reasons_to_review() {
@@ -323,21 +323,21 @@ impl Controller {
     }
 
     /// Returns whether nothing is left. Each step waits until those before it have nothing more to do.
-    fn work_off(&mut self) -> bool {
+    async fn work_off(&mut self) -> bool {
         loop {
-            take(&mut self.dirty_pods).into_iter().for_each(|uid| self.reconcile_pod(uid));
+            in_slices(take(&mut self.dirty_pods), |uid| self.reconcile_pod(uid)).await;
             // Scheduling without the jobs that have no id yet could start others out of turn.
             if !self.number_arrivals() {
                 return false;
             }
             take(&mut self.guest_gangs.dirty).iter().for_each(|name| self.reconcile_gang(name));
-            take(&mut self.dirty_jobs).into_iter().for_each(|uid| self.reconcile_job(uid));
-            take(&mut self.directory.unjudged).into_iter().for_each(|uid| self.judge(uid));
+            in_slices(take(&mut self.dirty_jobs), |uid| self.reconcile_job(uid)).await;
+            in_slices(take(&mut self.directory.unjudged), |uid| self.judge(uid)).await;
             if !self.is_dirty() {
                 self.run_cycle();
             }
             if !self.is_dirty() {
-                take(&mut self.unpublished).into_iter().for_each(|uid| self.publish_job(uid));
+                in_slices(take(&mut self.unpublished), |uid| self.publish_job(uid)).await;
             }
             if !self.is_dirty() {
                 return true;

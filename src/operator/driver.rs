@@ -11,7 +11,7 @@ use std::{
 
 use tokio::{
     sync::{mpsc, oneshot},
-    task::JoinSet,
+    task::{JoinSet, yield_now},
     time::{sleep, timeout},
 };
 
@@ -22,6 +22,7 @@ const CAPACITY: usize = 1024;
 /// How long a shutdown waits for writes. What is left over, the next leader works out again.
 const FLUSH_FOR: Duration = Duration::from_secs(1);
 const ANSWER_WITHIN: Duration = Duration::from_secs(5);
+const SLICE: usize = 200;
 
 pub type Input = Box<dyn FnOnce(&mut Controller) + Send>;
 
@@ -86,7 +87,7 @@ pub async fn run(
         for input in batch.drain(..) {
             input(&mut controller);
         }
-        controller.settle();
+        controller.settle().await;
         while leadership.is_valid()
             && let Some(request) = controller.next_request()
         {
@@ -109,7 +110,32 @@ pub async fn run(
     }
 }
 
+/// Lets the lease be renewed, and probes be answered, during a long piece of work. No input gets in meanwhile.
+pub async fn in_slices<T>(items: impl IntoIterator<Item = T>, mut work: impl FnMut(T)) {
+    for (done, item) in (1..).zip(items) {
+        work(item);
+        if done % SLICE == 0 {
+            yield_now().await;
+        }
+    }
+}
+
 /// A request that panicked would leave its chore in flight for ever. A restart rebuilds everything.
 fn reply(done: Result<Input, tokio::task::JoinError>) -> Input {
     done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn other_work_gets_its_turn_between_slices() {
+        let done = Cell::new(0);
+        let long = in_slices(0..3 * SLICE, |_| done.set(done.get() + 1));
+        let ((), seen) = futures::join!(long, async { done.get() });
+        assert_eq!((seen, done.get()), (SLICE, 3 * SLICE));
+    }
 }
