@@ -1,5 +1,5 @@
 # `make image` builds the same image without Docker.
-FROM docker.io/library/rust:1.95-bookworm AS build
+FROM docker.io/library/rust:1.100-bookworm AS build
 WORKDIR /src
 COPY . .
 RUN cargo rustc --locked --release --bin sluice -- -C target-feature=+crt-static

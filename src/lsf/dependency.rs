@@ -36,7 +36,7 @@ fn job(text: &str) -> Result<(&str, &str), String> {
     let (mut quote, mut in_brackets) = (None, false);
     let end = text.find(|c: char| {
         match (quote, c) {
-            (Some(open), _) => quote = Some(open).filter(|_| c != open),
+            (Some(open), _) => quote = (c != open).then_some(open),
             (None, '"' | '\'') => quote = Some(c),
             (None, '[' | ']') => in_brackets = c == '[',
             (None, _) => return !in_brackets && (c.is_whitespace() || "&|(),".contains(c)),

@@ -152,7 +152,7 @@ fn name_and_array(text: &str) -> Result<(Option<String>, Option<String>), String
     let (name, array) =
         indexed.map_or((text, None), |(name, (list, throttle))| (name, Some(format!("{list}{throttle}"))));
     array.as_deref().map(str::parse::<Array>).transpose().map_err(|problem| format!("Bad job name: {problem}"))?;
-    Ok((Some(name.into()).filter(|_| !name.is_empty()), array))
+    Ok(((!name.is_empty()).then(|| name.into()), array))
 }
 
 /// Kubernetes has only small letters in names, and no underscores.

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, f64::consts::LN_10, ops::AddAssign, time::Duration};
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{names::UserName, time::Time, users::UserGroups};
 
@@ -98,12 +98,12 @@ pub fn hours(duration: Duration) -> f64 {
 pub struct Shares(pub BTreeMap<UserName, u32>);
 
 /// Each step is a user, a group, or `others`, with its shares among its peers.
-pub type SharePath<'a> = SmallVec<[(&'a UserName, u32); 2]>;
+pub type SharePath<'a> = SmallVec<(&'a UserName, u32), 2>;
 
 impl Shares {
     /// The accounts that a user's jobs count against, from the top of the tree down. `None` if it has no share.
     pub fn path<'a>(&'a self, user: &'a UserName, groups: &'a UserGroups) -> Option<SharePath<'a>> {
-        let mut path: SharePath = smallvec![self.holder(user, groups)?];
+        let mut path = SharePath::from([self.holder(user, groups)?]);
         while let Some(group) = path.last().and_then(|(name, _)| groups.with(user, name.as_str()))
             && !group.shares.0.is_empty()
             && path.len() < DEEPEST

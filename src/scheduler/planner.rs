@@ -111,7 +111,7 @@ impl Planner<'_> {
         let Reservation { hosts, due: due @ Due::Unknown { since, patience }, .. } = self.former()? else {
             return None;
         };
-        let hosts = Some(self.scheduler.indices_of(hosts)).filter(|_| self.scheduler.now < *since + *patience)?;
+        let hosts = (self.scheduler.now < *since + *patience).then(|| self.scheduler.indices_of(hosts))?;
         Some((*due, self.drain(Some(&hosts), &|_| true)?))
     }
 

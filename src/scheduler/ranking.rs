@@ -36,7 +36,7 @@ pub enum Tier {
 pub struct Rank {
     /// The priorities of its user's accounts, from the top of the share tree down. Empty, and so the smallest, where
     /// fair share has no say.
-    shares: SmallVec<[Score; 2]>,
+    shares: SmallVec<Score, 2>,
     pub own: OwnRank,
 }
 

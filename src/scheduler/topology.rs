@@ -90,9 +90,9 @@ impl Topology {
 
 impl Candidates {
     /// Those that are among some hosts, each once and in name order.
-    pub fn among<'a>(&self, hosts: impl IntoIterator<Item = &'a HostIndex>) -> SmallVec<[Candidate; 8]> {
+    pub fn among<'a>(&self, hosts: impl IntoIterator<Item = &'a HostIndex>) -> SmallVec<Candidate, 8> {
         let positions = hosts.into_iter().filter_map(|host| self.positions.get(host));
-        let mut found = SmallVec::<[_; 8]>::from_iter(positions.map(|position| self.all[*position as usize]));
+        let mut found = SmallVec::<_, 8>::from_iter(positions.map(|position| self.all[*position as usize]));
         found.sort_unstable_by_key(|candidate| candidate.position);
         found.dedup_by_key(|candidate| candidate.position);
         found

@@ -31,7 +31,7 @@ pub struct Vacancies {
     packs: bool,
     /// How many of the hosts' changes it has taken in.
     seen: Option<u64>,
-    order: BTreeMap<Place, SmallVec<[Opening; 1]>>,
+    order: BTreeMap<Place, SmallVec<Opening, 1>>,
     /// By the position of each candidate.
     places: Vec<Option<Place>>,
     /// Every opening is covered by one of these, so most that fit nowhere are refused without a search.
@@ -139,7 +139,7 @@ impl Vacancies {
         if seen == self.seen {
             return;
         }
-        let changed: SmallVec<[_; 8]> = match seen.and_then(|seen| scheduler.hosts.changed_since(seen)) {
+        let changed: SmallVec<_, 8> = match seen.and_then(|seen| scheduler.hosts.changed_since(seen)) {
             Some(hosts) => candidates.among(hosts),
             None => candidates.all[..].into(),
         };
@@ -164,7 +164,7 @@ impl Vacancies {
         }
     }
 
-    fn openings(&self, scheduler: &Scheduler, host: &HostEntry, free: &Resources) -> SmallVec<[Opening; 1]> {
+    fn openings(&self, scheduler: &Scheduler, host: &HostEntry, free: &Resources) -> SmallVec<Opening, 1> {
         let (book, opening) =
             (&host.pods.book, |free: &Resources, until| Opening { room: self.measure(|it| free.get(it)), until });
         let is_busy = !scheduler.is_forecast && host.monitor.busy(&Thresholds::default()).is_some();
@@ -174,7 +174,7 @@ impl Vacancies {
         if book.holds.is_empty() {
             return [opening(free, Time::NEVER)].into();
         }
-        let mut ends: SmallVec<[_; 4]> = book.holds.iter().map(|hold| hold.start).chain([Time::NEVER]).collect();
+        let mut ends: SmallVec<_, 4> = book.holds.iter().map(|hold| hold.start).chain([Time::NEVER]).collect();
         ends.sort();
         ends.dedup();
         ends.truncate(STEPS);

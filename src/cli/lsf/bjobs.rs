@@ -72,7 +72,7 @@ const FIELDS: &[Field<Row>] = &[
     field("KILL_REASON", 50, |_| String::new()),
     field("PEND_REASON", 50, |row| text(row.job.status.message.as_ref().filter(|_| row.stat.waits()))),
     field("SUSPEND_REASON", 50, |row| text(row.reason.filter(|_| row.stat.is_suspended()).map(wording::pending))),
-    field("SLOTS", 6, |row| text(Some(story::slots(row)).filter(|_| !row.stat.waits()))),
+    field("SLOTS", 6, |row| text((!row.stat.waits()).then(|| story::slots(row)))),
     field("NREQ_SLOT", 10, |row| story::slots(row).to_string()),
     field("MIN_REQ_PROC", 12, |row| story::slots(row).to_string()),
     field("MAX_REQ_PROC", 12, |row| story::slots(row).to_string()),
