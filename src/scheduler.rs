@@ -8,6 +8,7 @@ mod book;
 mod bookings;
 mod buckets;
 mod calendar;
+mod capped;
 mod caps;
 mod census;
 mod cycle;
@@ -61,6 +62,7 @@ use self::{
     backlog::Backlog,
     bookings::Books,
     calendar::Calendar,
+    capped::Capped,
     census::Census,
     fair_share::Shareholders,
     hosts::Hosts,
@@ -140,6 +142,7 @@ pub enum Decision {
 pub struct Scheduler {
     settings: Settings,
     now: Time,
+    last_pass: Time,
     /// It is a copy that runs ahead of the clock, and so knows nothing of load.
     is_forecast: bool,
     hosts: Hosts,
@@ -161,6 +164,7 @@ pub struct Scheduler {
     census: Census,
     suspension: Suspension,
     reasons: Reasons,
+    capped: Capped,
     /// The pods that this pass has refused, and that have pod rules.
     watching_pods: Vec<Arc<Shape>>,
     taints_outdated: bool,
@@ -217,6 +221,7 @@ impl Scheduler {
     /// Its running tasks stay charged to the name, in case the queue comes back.
     pub fn remove_queue(&mut self, name: &QueueName) {
         self.queues.remove(name);
+        self.shareholders.wind_up(name);
         self.outdate_settings();
     }
 

@@ -50,9 +50,9 @@ fn measure(mix: Mix, waiting: usize, seed: u64) -> Result<(), Box<dyn Error>> {
     let (mut placed, mut took) = (0, Duration::ZERO);
     for _ in 0..WARM_UP {
         site.submit_until(waiting);
-        site.cycle_after(Duration::ZERO);
-        let cycle = site.cycle_after(Duration::from_mins(1));
-        (placed, took) = (placed + cycle.placed, took + cycle.took);
+        for cycle in [Duration::ZERO, Duration::from_mins(1)].map(|pause| site.cycle_after(pause)) {
+            (placed, took) = (placed + cycle.placed, took + cycle.took);
+        }
     }
     let when_busy = placed as f64 / took.as_secs_f64();
 

@@ -75,6 +75,8 @@ fn a_bad_manifest_is_refused_with_its_field_named_or_else_rejected() {
         (bad_queue(json!({"maxCapacity": {"memory": "10GB"}})), &["maxCapacity"]),
         (bad_queue(json!({"memoryLimit": {"default": "11Gi", "max": "10Gi"}})), &["memoryLimit"]),
         (bad_queue(json!({"runLimit": {"max": "soon"}})), &["runLimit"]),
+        (bad_queue(json!({"absolutePriority": {"hoursWaited": {"weight": -1}}})), &["hoursWaited", "negative"]),
+        (bad_queue(json!({"absolutePriority": {"cpus": {"weight": -0.5, "gracePeriod": "1h"}}})), &["gracePeriod"]),
         (bad_queue(json!({"loadSched": {"ut": 70}})), &["ut", "0."]),
         (bad_group(json!({"hosts": ["*"], "loadSched": {"ut": 90}})), &["ut", "0.9"]),
         (bad_group(json!({"hosts": ["*"], "loadSched": {"mem": 10}})), &["mem", "Gi"]),
@@ -172,7 +174,7 @@ fn assert_every_sharing_field_is_read(cluster: &Cluster) {
     let periods = ["0-24", "19 - 7", "21:5-24:00", "FRI:19:00-mon:7:00", "7:0:0-0:24:0"];
     let window = json!({"periods": periods, "timeZone": "America/Argentina/Buenos_Aires"});
     let (amounts, load) = (json!({"cpu": 4.5, "memory": "1e30", "example.com/gpu": 2}), json!({"ls": u32::MAX}));
-    let term = json!({"weight": -0.5, "limit": 10, "gracePeriod": "10m"});
+    let term = json!({"weight": 0, "limit": 10, "gracePeriod": "10m"});
     let terms = ["jobPriority", "queuePriority", "fairShare", "cpus", "memory", "gpus", "hoursWaited"];
     let factors = json!({"cpuTime": 0, "gpuTime": 1.5, "runTime": 0, "runJob": 0});
     let everything = json!({

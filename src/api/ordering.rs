@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use kube::KubeSchema;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,8 +45,9 @@ pub struct Factors {
     pub run_job: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, KubeSchema)]
 #[serde(rename_all = "camelCase")]
+#[x_kube(validation = Rule::new("!has(self.hoursWaited) || self.hoursWaited.weight >= 0.0").message("the weight of hoursWaited must not be negative: waiting never lowers a job's priority"))]
 pub struct AbsolutePriority {
     /// The job's own priority. Its weight is 1 unless stated.
     pub job_priority: Option<Term>,
@@ -63,10 +65,11 @@ pub struct AbsolutePriority {
     pub hours_waited: Option<Term>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, KubeSchema)]
 #[serde(rename_all = "camelCase")]
+#[x_kube(validation = Rule::new("self.weight >= 0.0 || !has(self.gracePeriod)").message("a negative weight takes no gracePeriod: waiting never lowers a job's priority"))]
 pub struct Term {
-    /// What the factor is multiplied by. It may be negative.
+    /// What the factor is multiplied by. It may be negative, unless waiting would then lower the sum.
     pub weight: f64,
     /// The most that the term adds or takes away.
     #[schemars(range(min = 0))]

@@ -1,6 +1,12 @@
 //! What a pod asks of a host, besides room.
 
-use std::{collections::BTreeSet, fmt, net::IpAddr, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    fmt,
+    hash::{Hash, Hasher},
+    net::IpAddr,
+    sync::Arc,
+};
 
 use serde::Deserialize;
 
@@ -61,6 +67,31 @@ impl Constraints {
         let terms = vec![HostTerm { name: vec![name], ..HostTerm::default() }];
         narrower.required.push(HostRule { source: RuleSource::Job, terms });
         narrower
+    }
+}
+
+/// Constraints that are equal if they allow and prefer the same hosts, whatever pods are on those.
+#[derive(Clone)]
+pub struct HostChoice(pub Arc<Constraints>);
+
+impl HostChoice {
+    fn parts(&self) -> impl Eq + Hash {
+        let Constraints { required, preferred, tolerations, avoided, pod_rules, ports: _ } = &*self.0;
+        (required, preferred, tolerations, avoided, Vec::from_iter(pod_rules.needed_labels()))
+    }
+}
+
+impl PartialEq for HostChoice {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.parts() == other.parts()
+    }
+}
+
+impl Eq for HostChoice {}
+
+impl Hash for HostChoice {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.parts().hash(state);
     }
 }
 

@@ -87,8 +87,9 @@ use crate::{
 
 /// How often load expires, and the status of queues and host groups is brought up to date.
 const TICK: Duration = Duration::from_millis(500);
-/// A cycle reviews only some waiting jobs' reasons, so each tick runs up to so many.
+/// A cycle reviews only some waiting jobs' reasons, so each tick runs up to so many, for up to so long.
 const CYCLES_FOR_REASONS: usize = 64;
+const TIME_FOR_REASONS: Duration = Duration::from_millis(20);
 
 /// How long a new leader waits for the agents before it stores that load is unknown.
 const FIRST_SAMPLES_WITHIN: Duration = Duration::from_secs(5);
@@ -298,11 +299,12 @@ impl Controller {
         if tick {
             self.review_admissions();
         }
+        let began = Instant::now();
         for _ in 0..if tick { CYCLES_FOR_REASONS } else { 1 } {
             if !self.work_off().await {
                 return;
             }
-            if !self.scheduler.has_reasons_to_review() {
+            if !self.scheduler.has_reasons_to_review() || began.elapsed() > TIME_FOR_REASONS {
                 break;
             }
         }

@@ -1,5 +1,7 @@
 //! One pass over the waiting requests, in order.
 
+use std::time::Duration;
+
 use strum::IntoEnumIterator;
 
 use super::{
@@ -18,6 +20,9 @@ use crate::model::{
     time::Time,
     wait::Wait,
 };
+
+/// Time alone changes the order, and ends a reservation's patience.
+const PASS_AGAIN_AFTER: Duration = Duration::from_mins(1);
 
 impl Scheduler {
     /// Places all that can start without delaying a request ahead of it, and makes room for those that may preempt.
@@ -38,6 +43,9 @@ impl Scheduler {
         self.refresh_topology();
         self.refresh_books();
         self.review_endings(last_cycle);
+        if self.last_pass + PASS_AGAIN_AFTER <= now {
+            self.backlog.stir();
+        }
     }
 
     pub(super) fn dispatch(&mut self) -> Vec<Decision> {
@@ -60,7 +68,9 @@ impl Scheduler {
 
     /// Room is held afresh, and only against those further back. It stops early if it has to begin again.
     fn pass(&mut self, decisions: &mut Vec<Decision>) {
+        self.last_pass = self.now;
         self.watching_pods.clear();
+        self.capped.prune(&self.backlog);
         self.reasons.begin_pass(self.backlog.len());
         let claims = self.drop_holds();
         self.renew_claims(claims, decisions);

@@ -73,6 +73,12 @@ impl Shareholders {
         self.changed.iter().map(|(queue, _)| queue)
     }
 
+    /// Has the next cycle drop the idle accounts of a queue that is gone.
+    pub fn wind_up(&mut self, queue: &QueueName) {
+        let users = self.by_queue.get(queue).into_iter().flat_map(HashMap::keys);
+        self.changed.extend(users.take(1).map(|user| (queue.clone(), user.clone())));
+    }
+
     fn account(&mut self, (queue, user): (QueueName, UserName)) -> &mut Account {
         self.changed.insert((queue.clone(), user.clone()));
         self.by_queue.entry(queue).or_default().entry(user).or_default()

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use crate::model::{
+    constraints::HostChoice,
     policy::Limit,
     resources::Amount,
     task::{Demand, Identity, Payer, Request, RequestId, Role, RunId, Shape, TaskId},
@@ -109,5 +110,5 @@ pub fn needs_no_more((kind, memory): (&Kind, Amount), (other, others_memory): (&
     let is_bound_by_holds = |kind: &Kind| kind.demand.role != Role::Worker && kind.joins.is_none();
     (memory <= others_memory && end <= others_end && shape.requests.beyond(&others_shape.requests).is_none())
         && (is_bound_by_holds(other) || !is_bound_by_holds(kind))
-        && shape.constraints == others_shape.constraints
+        && HostChoice(shape.constraints.clone()) == HostChoice(others_shape.constraints.clone())
 }

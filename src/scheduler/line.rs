@@ -130,9 +130,11 @@ impl QueueInLine {
             _ => Arc::new(scheduler.streams_of(name, tier == Tier::Urgent)),
         };
         let (tree, drawn, deferred) = Default::default();
-        let owed =
-            owed.into_iter().map(|bucket| scheduler.ranker(name, &tree).stream(Source::Bucket(bucket), |_| true));
-        let (heap, sieve) = (owed.flatten().map(Reverse).collect(), Sieve::new(scheduler, tier));
+        let capped = scheduler.capped.buckets_in(&scheduler.backlog, name);
+        let capped = Vec::from_iter(capped.filter(|bucket| is_of_tier(scheduler, *bucket, tier)));
+        let stream = |bucket: &BucketId| scheduler.ranker(name, &tree).stream(Source::Bucket(*bucket), |_| true);
+        let heap = owed.iter().chain(&capped).filter_map(stream).map(Reverse).collect();
+        let sieve = Sieve::new(scheduler, tier, capped);
         let mut queue = Self { name: name.clone(), tree, sieve, order, drawn, heap, deferred };
         queue.bring_forward(scheduler);
         queue
@@ -141,20 +143,24 @@ impl QueueInLine {
     /// Brings the first stream up to date, until it stays the first.
     fn bring_forward(&mut self, scheduler: &Scheduler) {
         let Self { name, tree, sieve, order, drawn, heap, deferred } = self;
-        if sieve.admits_nothing() {
-            return heap.clear();
+        if sieve.admits_no_family() {
+            heap.retain(|Reverse(stream)| sieve.is_capped(stream.source));
+            *drawn = order.len();
         }
         let ranker = scheduler.ranker(name, tree);
-        let is_open =
-            |bucket| sieve.admits(bucket) && !scheduler.reasons.has_verdict(bucket) && !deferred.contains(&bucket);
         loop {
             if let Some(next) = order.get(*drawn).filter(|next| heap.peek().is_none_or(|first| **next < first.0)) {
                 heap.push(Reverse(next.clone()));
                 *drawn += 1;
             }
             let Some(mut first) = heap.peek_mut() else { return };
-            let source = Some(first.0.source).filter(|source| sieve.admits_account(source.account()));
-            match source.and_then(|source| ranker.stream(source, is_open)) {
+            let source = first.0.source;
+            let is_open = |bucket| {
+                (sieve.admits(bucket) || sieve.is_capped(source))
+                    && !scheduler.reasons.has_verdict(bucket)
+                    && !deferred.contains(&bucket)
+            };
+            match sieve.admits_source(source).then(|| ranker.stream(source, is_open)).flatten() {
                 None => drop(PeekMut::pop(first)),
                 Some(anew) if anew != first.0 => first.0 = anew,
                 Some(_) => return,
@@ -167,12 +173,16 @@ impl QueueInLine {
 fn buckets_owed_turn(scheduler: &Scheduler, tier: Tier) -> BTreeMap<&QueueName, Vec<BucketId>> {
     let (backlog, mut by_queue) = (&scheduler.backlog, BTreeMap::<_, Vec<_>>::new());
     for bucket in backlog.owed_turn().iter().filter_map(|request| backlog.bucket(*request)) {
-        let account = backlog.buckets().account(bucket.account);
-        if let Some(account) = account.filter(|account| account.urgent == (tier == Tier::Urgent)) {
+        if let Some(account) = backlog.buckets().account(bucket.account).filter(|_| is_of_tier(scheduler, bucket, tier))
+        {
             by_queue.entry(&account.queue).or_default().push(bucket);
         }
     }
     by_queue
+}
+
+fn is_of_tier(scheduler: &Scheduler, bucket: BucketId, tier: Tier) -> bool {
+    scheduler.backlog.buckets().account(bucket.account).is_some_and(|account| account.urgent == (tier == Tier::Urgent))
 }
 
 fn may_have(scheduler: &Scheduler, queue: &QueueName, tier: Tier, contest: &Contest) -> bool {

@@ -19,6 +19,8 @@ const REMEMBERED_REASONS: usize = 4096;
 pub struct Reasons {
     /// Of the buckets that the last pass came to.
     verdicts: HashMap<BucketId, Verdict>,
+    /// Of some that it skipped, or `None` for one that would not be refused.
+    skipped: HashMap<BucketId, Option<Wait>>,
     told_in_pass: usize,
     /// The number of the request that was last reviewed, and how many have not been since the last pass.
     reviewed: usize,
@@ -34,6 +36,7 @@ struct Verdict {
 impl Reasons {
     pub fn begin_pass(&mut self, waiting: usize) {
         self.verdicts.clear();
+        self.skipped.clear();
         (self.told_in_pass, self.unreviewed) = (0, waiting);
     }
 
@@ -75,7 +78,7 @@ impl Scheduler {
             (*reviewed, *unreviewed) = ((*reviewed + 1) % self.backlog.len(), *unreviewed - 1);
             due.extend(self.backlog.numbered(*reviewed));
         }
-        let mut skipped = HashMap::default();
+        let mut skipped = std::mem::take(&mut self.reasons.skipped);
         let tell = |request| {
             if skipped.len() > REMEMBERED_REASONS {
                 skipped.clear();
@@ -88,8 +91,11 @@ impl Scheduler {
                     skipped.entry(bucket).or_insert_with(refusal).as_ref()?
                 }
             };
+            self.capped.note(&self.backlog, request, wait);
             self.backlog.tell(request, wait)
         };
-        due.into_iter().filter_map(tell).collect()
+        let told = due.into_iter().filter_map(tell).collect();
+        self.reasons.skipped = skipped;
+        told
     }
 }

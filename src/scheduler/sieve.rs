@@ -12,6 +12,7 @@ use super::{
     line::Contender,
     ranking::Tier,
     refusal::Blocker,
+    streams::Source,
 };
 use crate::model::{names::QueueName, resources::Amount};
 
@@ -30,6 +31,8 @@ pub struct Sieve {
     hopeful: HashMap<FamilyId, Amount>,
     refused_from: HashMap<(FamilyId, AccountId), Amount>,
     barred_accounts: HashSet<AccountId>,
+    /// These pass any mesh, until the reservations for such as they have been given out.
+    capped: Vec<BucketId>,
 }
 
 /// What passes, besides all that can start. It narrows as the queue's reservations are given out.
@@ -43,20 +46,35 @@ enum Mesh {
 }
 
 impl Sieve {
-    pub fn new(scheduler: &Scheduler, tier: Tier) -> Self {
+    pub fn new(scheduler: &Scheduler, tier: Tier, capped: Vec<BucketId>) -> Self {
         let share = scheduler.settings.effort.lookahead / scheduler.backlog.buckets().queues().len().max(1);
         let depth = if scheduler.topology.has_preemption { share.max(FEWEST_TRIES) } else { share };
         let (refused, blocked_by_hosts, blocked_otherwise, hopeful, refused_from, barred_accounts) = Default::default();
         let mesh = Mesh::Everything;
-        Self { tier, mesh, depth, refused, blocked_by_hosts, blocked_otherwise, hopeful, refused_from, barred_accounts }
+        Self {
+            tier,
+            mesh,
+            depth,
+            refused,
+            blocked_by_hosts,
+            blocked_otherwise,
+            hopeful,
+            refused_from,
+            barred_accounts,
+            capped,
+        }
     }
 
-    pub fn admits_nothing(&self) -> bool {
+    pub fn admits_no_family(&self) -> bool {
         self.mesh != Mesh::Everything && self.hopeful.is_empty()
     }
 
-    pub fn admits_account(&self, account: AccountId) -> bool {
-        !self.barred_accounts.contains(&account)
+    pub fn admits_source(&self, source: Source) -> bool {
+        self.is_capped(source) || !self.barred_accounts.contains(&source.account())
+    }
+
+    pub fn is_capped(&self, source: Source) -> bool {
+        matches!(source, Source::Bucket(bucket) if self.capped.contains(&bucket))
     }
 
     pub fn admits(&self, BucketId { account, family, memory }: BucketId) -> bool {
@@ -102,6 +120,9 @@ impl Sieve {
     fn narrow(&mut self, scheduler: &mut Scheduler, queue: &QueueName, contest: &Contest) {
         let is_served =
             |blocker, tries| tries >= self.depth.max(FEWEST_TRIES) || !scheduler.has_reservation_left(queue, blocker);
+        if is_served(Blocker::Cap, self.blocked_otherwise) {
+            self.capped.clear();
+        }
         let mesh = match () {
             () if self.refused < self.depth => Mesh::Everything,
             () if self.blocked_by_hosts >= self.depth && is_served(Blocker::Hosts, self.blocked_by_hosts) => {

@@ -14,12 +14,21 @@ use super::{
     vacancies::Vacancies,
 };
 use crate::model::{
-    constraints::Constraints, host::Effect, load::Thresholds, names::QueueName, policy::Limit, queue::Queue,
-    resources::Resources, time::Time, window::Window,
+    constraints::{Constraints, HostChoice},
+    host::Effect,
+    load::Thresholds,
+    names::QueueName,
+    policy::Limit,
+    queue::Queue,
+    resources::Resources,
+    time::Time,
+    window::Window,
 };
 
-/// Beyond this many kinds of pod, a pool's remembered candidates are dropped.
-const REMEMBERED_KINDS: usize = 1024;
+/// Beyond this many, over all kinds of pod, a pool's remembered candidates are dropped.
+const REMEMBERED_CANDIDATES: usize = 250_000;
+/// What remembering one more kind costs, in candidates.
+const COST_OF_A_KIND: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Topology {
@@ -40,7 +49,7 @@ pub struct Pool {
     /// Each with the queue's preference for it.
     pub members: Vec<(HostIndex, i32)>,
     room: OnceCell<Resources>,
-    suitable: RefCell<HashMap<Arc<Constraints>, Suitable>>,
+    suitable: RefCell<HashMap<HostChoice, Suitable>>,
 }
 
 type Suitable = (Arc<Candidates>, Vec<Vacancies>);
@@ -182,15 +191,16 @@ impl Scheduler {
         read: impl FnOnce(&Arc<Candidates>, &mut Vec<Vacancies>) -> R,
     ) -> R {
         let pool = self.pool(queue);
-        let mut remembered = pool.suitable.borrow_mut();
-        if let Some((candidates, vacancies)) = remembered.get_mut(constraints) {
+        let (mut remembered, choice) = (pool.suitable.borrow_mut(), HostChoice(constraints.clone()));
+        if let Some((candidates, vacancies)) = remembered.get_mut(&choice) {
             return read(candidates, vacancies);
         }
-        if remembered.len() > REMEMBERED_KINDS {
+        if remembered.values().map(|(known, _)| known.all.len() + COST_OF_A_KIND).sum::<usize>() > REMEMBERED_CANDIDATES
+        {
             remembered.clear();
         }
         let found = (Arc::new(self.find_candidates(pool, constraints)), Vec::new());
-        let (candidates, vacancies) = remembered.entry(constraints.clone()).or_insert(found);
+        let (candidates, vacancies) = remembered.entry(choice).or_insert(found);
         read(candidates, vacancies)
     }
 

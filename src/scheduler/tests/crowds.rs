@@ -57,6 +57,18 @@ fn no_crowd_that_cannot_use_hosts_keeps_a_job_from_its_reservation() {
 }
 
 #[test]
+fn no_crowd_that_waits_for_hosts_keeps_a_job_from_reserving_under_its_limit() {
+    let mut site = Site::new([host("a", "cpu=16 memory=64Gi")], [queue("q")]);
+    site.scheduler.set_policy(limit_for_each_user("memory=8Gi"));
+    site.run(by("carol", lasting(task("q", "cpu=4"), 1000)), Ends);
+    site.run(by("alice", lasting(task("q", "memory=4Gi"), 100)), Ends);
+    crowd(&mut site, "bob", 16);
+    site.submit(by("alice", task("q", "memory=8Gi")));
+    site.cycle();
+    assert_eq!(site.try_to_start(by("alice", task("q", "memory=4Gi"))), Err(Wait::Reserved));
+}
+
+#[test]
 fn every_job_of_a_crowd_is_told_when_its_reason_changes() {
     let mut site = Site::new([host("a", "cpu=1 memory=1Gi")], [queue("q")]);
     crowd(&mut site, "default", 2);

@@ -47,6 +47,20 @@ fn a_job_that_has_waited_long_enough_overtakes_a_higher_priority() {
 }
 
 #[test]
+fn a_job_that_overtakes_by_waiting_starts_though_nothing_else_happens() {
+    let ageing = Term { weight: 100.0, limit: Some(100.0), grace: Duration::ZERO };
+    let formula = AbsolutePriority(vec![(JobPriority, Term { weight: 1.0, ..ageing }), (HoursWaited, ageing)]);
+    let mut site = Site::new([host("a", "cpu=2")], [Queue { absolute_priority: Some(formula), ..queue("q") }]);
+    site.run(task("q", "cpu=1"), Ends);
+    site.submit(Request { priority: 10, ..task("q", "cpu=2") });
+    site.pass(3600);
+    let small = site.submit(Request { priority: 20, ..task("q", "cpu=1") });
+    assert_eq!(site.cycle(), []);
+    site.pass(3600);
+    assert_eq!(site.cycle(), [small]);
+}
+
+#[test]
 fn a_parents_formula_orders_the_jobs_of_its_children_at_the_parents_priority() {
     let child = |name, priority| Queue { priority, parent: Some("top".into()), ..queue(name) };
     let top = weighing(&[(JobPriority, 1.0), (QueuePriority, 1.0)], queue("top"));
