@@ -130,6 +130,15 @@ fn a_lost_pods_elements_are_not_done_and_run_again_only_if_rerunnable() {
     let status = cluster.await_exited("drained", "Evicted");
     assert_eq!(results_with_codes(&status), ["1-3,5-8 Completed 0", "4 Evicted 130"]);
 
+    cluster.api.create(array("unprepared", "1-4%1"));
+    end_single(&cluster, &await_single(&cluster, "unprepared", 1));
+    let failed = json!([{"name": "prepare", "state": {"terminated": {"exitCode": 1}}}]);
+    let unprepared = name_of(&await_chunk(&cluster, "unprepared", "2-4"));
+    cluster.api.patch_status(Kind::Pod, &unprepared, json!({"phase": "Failed", "initContainerStatuses": failed}));
+    end_single(&cluster, &await_single(&cluster, "unprepared", 2));
+    end_chunk(&cluster, &await_chunk(&cluster, "unprepared", "3-4"), 0, &[(exited(0), 2)]);
+    cluster.await_job("unprepared", json!({"phase": "Done"}));
+
     // A node may fall silent before it has said that a pod runs.
     cluster.api.create(array("unheard", "1-4%1"));
     end_single(&cluster, &await_single(&cluster, "unheard", 1));

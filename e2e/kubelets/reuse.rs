@@ -25,6 +25,9 @@ fn each_element_has_its_own_index_output_exit_code_and_surroundings() {
         echo out $LSB_JOBINDEX; printf "error $LSB_JOBINDEX" >&2; touch litter
         case $LSB_JOBINDEX in
           199) setsid sh -c 'echo $$ >/tmp/stray; exec sleep 600' & until [ -s /tmp/stray ]; do :; done ;;
+          220) printf %0999d 0 >/dev/termination-log ;;
+          230) mkdir -p kept/in; chmod 555 kept ;;
+          240) rm -r "$PWD" ;;
           250) exit 3 ;;
           280) exec dd if=/dev/zero of=/dev/null bs=300M count=1 ;;
         esac"#;
@@ -39,7 +42,7 @@ fn each_element_has_its_own_index_output_exit_code_and_surroundings() {
     assert!(site.pods_of("logged").len() < 30);
     let peek = |index: u32| alice.run(&["bpeek", &format!("{}[{index}]", status["id"])]).output();
     assert_mentions(peek(1), &["out 1\n", "error 1"]);
-    for index in [200, 250] {
+    for index in [200, 231, 241, 250] {
         assert_eq!(peek(index), format!("<< output from stdout >>\nout {index}\nerror {index}"));
     }
     site.until_done("filed");

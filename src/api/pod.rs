@@ -87,7 +87,7 @@ pub struct BatchFacts {
     pub preempted: Option<Preempted>,
     /// Whether the kubelet would kill a container that stopped answering.
     pub probed: bool,
-    /// Kept only for a reused pod.
+    /// Kept only for a reused pod, and not on the host's network, where anyone's process might answer for it.
     pub address: Option<IpAddr>,
 }
 
@@ -125,6 +125,7 @@ impl PodFacts {
         let (spec, status): (PodSpec, PodStatus) = (pod.spec()?, pod.status()?);
         let host = spec.node_name.as_deref().filter(|name| !name.is_empty()).map(HostName::from);
         let identity = Arc::new(identity(pod));
+        let is_reused = pod.annotation(ELEMENTS_ANNOTATION).is_some();
         let batch = || BatchFacts {
             terms: pod.annotation(CHARGE_ANNOTATION).and_then(|terms| serde_json::from_str(terms).ok()),
             job: pod.owner("BatchJob"),
@@ -146,7 +147,7 @@ impl PodFacts {
             probed: spec
                 .all_containers()
                 .any(|container| container.liveness_probe.or(container.startup_probe).is_some()),
-            address: pod.annotation(ELEMENTS_ANNOTATION).and_then(|_| status.pod_ip.parse().ok()),
+            address: status.pod_ip.parse().ok().filter(|_| is_reused && !spec.host_network),
         };
         let agent = || {
             let mut ports = spec.containers.iter().flat_map(|container| &container.ports);

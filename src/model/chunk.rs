@@ -112,6 +112,13 @@ pub enum Turn {
     FalseStart,
 }
 
+impl Turn {
+    /// The next element might fail for the same cause, and through no fault of its own.
+    pub fn ends_its_pod(self) -> bool {
+        matches!(self, Self::FalseStart | Self::OutOfMemory(_))
+    }
+}
+
 /// The turns so far. It is rewritten before each one, so that it is true even if the runner is killed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Journal {

@@ -60,8 +60,7 @@ pub async fn run(runner: &mut Runner, assignment: &Assignment) -> anyhow::Result
         journal.push(turn);
         journal.millis = began.elapsed().as_millis() as u64;
         runner.supervisor.clear_away();
-        // The next element might fail for the same cause, and through no fault of its own.
-        if matches!(turn, Turn::FalseStart | Turn::OutOfMemory(_)) || runner.surroundings.clear_scratch().is_err() {
+        if turn.ends_its_pod() || runner.surroundings.clear_scratch(element).is_err() {
             break;
         }
     }
@@ -108,7 +107,9 @@ impl TerminationLog {
         let mut text = serde_json::to_vec(&Report::Chunk(journal))?;
         self.length = self.length.max(text.len());
         text.resize(self.length, b' ');
-        self.file.write_all_at(&text, 0)
+        self.file.write_all_at(&text, 0)?;
+        // An element may have left a longer message of its own.
+        self.file.set_len(self.length as u64)
     }
 }
 

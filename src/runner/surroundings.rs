@@ -15,6 +15,7 @@ use anyhow::{Context, ensure};
 
 use crate::model::{
     chunk::CHUNK_VARIABLE,
+    elements::Element,
     launch::{
         HOST_VARIABLE, LAUNCH_VARIABLE, Launch, PRIVATE_DIRECTORY, PRIVATE_KEYS, Private, RUNNER_DIRECTORY, Redirect,
         expand,
@@ -77,8 +78,12 @@ impl Surroundings {
     }
 
     /// So that the next element finds none of the last one's files.
-    pub fn clear_scratch(&self) -> io::Result<()> {
-        if self.directory == scratch() { fs::remove_dir_all(&self.directory) } else { Ok(()) }
+    pub fn clear_scratch(&self, after: Element) -> io::Result<()> {
+        if self.directory != scratch() || fs::remove_dir_all(&self.directory).is_ok() || !self.directory.exists() {
+            return Ok(());
+        }
+        // What is in a read-only directory cannot be removed, and goes with the pod.
+        fs::rename(&self.directory, self.directory.with_extension(after.0.to_string()))
     }
 
     pub fn directory(&self) -> &Path {

@@ -26,9 +26,17 @@ pub fn obstacle_to_reuse(pod: &str, needs: &Needs) -> Option<&'static str> {
         return Some("has a scheduling gate or an ephemeral volume");
     }
     // `$$` is a plain dollar sign.
-    let refers_to_index =
-        pod.replace("$$", "").contains("$(LSB_JOBINDEX)") || pod.contains(&format!("['{INDEX_LABEL}']"));
+    let refers_to_index = pod.replace("$$", "").contains("$(LSB_JOBINDEX)")
+        || pod.contains(&format!("['{INDEX_LABEL}']"))
+        || helpers_mention_index(pod);
     refers_to_index.then_some("refers to the element's index")
+}
+
+/// Only the job's own container, which is the first, is told of each element.
+fn helpers_mention_index(pod: &str) -> bool {
+    let pod: Value = serde_json::from_str(pod).unwrap_or_default();
+    let list = |name: &str| pod["spec"][name].as_array().into_iter().flatten();
+    list("initContainers").chain(list("containers").skip(1)).any(|helper| helper.to_string().contains("LSB_JOBINDEX"))
 }
 
 /// Hands a pod its elements, and the means to learn which of them are withdrawn later.
@@ -47,4 +55,22 @@ pub fn assign_chunk(pod: &mut Value, run: RunId, indices: String, withdrawn: Str
     let field = json!({"fieldPath": format!("metadata.annotations['{WITHDRAWN_ANNOTATION}']")});
     let files = json!({"items": [{"path": WITHDRAWN_FILE, "fieldRef": field}]});
     mount(pod, json!({"name": "sluice-orders", "downwardAPI": files}), ORDERS_DIRECTORY);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_jobs_own_container_may_read_the_index() {
+        let (reader, plain) = (json!({"command": ["sh", "-c", "cp /data/$LSB_JOBINDEX in"]}), json!({}));
+        let cases = [
+            (json!({"containers": [reader, plain], "initContainers": [plain]}), false),
+            (json!({"containers": [plain, reader]}), true),
+            (json!({"containers": [plain], "initContainers": [reader]}), true),
+        ];
+        for (spec, expected) in cases {
+            assert_eq!(helpers_mention_index(&json!({"spec": spec}).to_string()), expected, "{spec}");
+        }
+    }
 }

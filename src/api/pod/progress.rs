@@ -49,6 +49,8 @@ pub struct ContainerStatus {
 pub struct Progress {
     /// How long its first container took to start, once one has. The node's clock is trusted for no more than this.
     pub started_after: Option<Duration>,
+    /// Whether a `command` job's own container has started, and not just those that come before it.
+    pub command_ran: bool,
     /// Whether a container is still being prepared. What hinders that shows only in events.
     pub preparing: bool,
     /// The kubelet's cause for a container that cannot start.
@@ -93,13 +95,15 @@ impl Progress {
         let finished = matches!(status.phase.as_str(), "Succeeded" | "Failed");
         // With no grace period left, only a finalizer keeps the object.
         let over = finished || pod.metadata.deletion_grace_period_seconds == Some(0);
-        let ran = matches!(status.phase.as_str(), "Running" | "Succeeded")
-            || status.containers().any(|container| container.name != RUNNER && container.has_run());
+        let command_ran = matches!(status.phase.as_str(), "Running" | "Succeeded")
+            || status.containers().any(|container| container.name == JOB_CONTAINER && container.has_run());
+        let ran = command_ran || status.containers().any(|container| container.name != RUNNER && container.has_run());
         let refused = status.phase == "Failed" && !matches!(status.reason.as_str(), "" | "DeadlineExceeded");
         let waits = || status.containers().filter_map(|container| container.state.waiting.as_ref());
         let stuck = waits().find(|wait| !ORDINARY_WAITS.contains(&wait.reason.as_deref().unwrap_or_default()));
         Self {
             started_after: ran.then(|| status.time_to_start()),
+            command_ran,
             preparing: !ran && !over,
             stuck: stuck.map(|wait| {
                 cause(wait.reason.as_deref().unwrap_or_default(), wait.message.as_deref().unwrap_or_default())

@@ -53,6 +53,11 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
         {
             let has_begun = print_excerpt(&session, &shared, index, arguments.has("-f")).await?;
             ensure!(has_begun || row.stat.is_final(), "Job <{}>: Not yet started", found.asked);
+            ensure!(
+                has_begun || row.exit_code.is_none(),
+                "Job <{}>: its output has been rotated out of the log of pod {shared}. Use bsub -o to keep output",
+                found.asked
+            );
             return Ok(());
         }
         return print_log(&session, &pod, arguments.has("-f")).await;

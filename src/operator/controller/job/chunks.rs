@@ -166,6 +166,13 @@ impl Job {
         all
     }
 
+    /// Its own pod may yet be created, and then only that pod's name keeps it from running twice.
+    pub(super) fn keep_out_of_chunks(&mut self, element: Element) {
+        if let Some(reuse) = self.reuse.as_mut().filter(|_| ChunkNumber::of(element).is_none()) {
+            reuse.loners.insert(element);
+        }
+    }
+
     /// Takes in how long some elements took, each.
     pub(super) fn note_pace(&mut self, each: Duration) {
         let Some(reuse) = &mut self.reuse else { return };

@@ -291,6 +291,7 @@ impl Controller {
                 other => {
                     *slot = Slot::new(task.part);
                     controller.scheduler.release(task);
+                    controller.jobs.entry(task.run.job).and_modify(|job| job.keep_out_of_chunks(task.run.element));
                     if let (Some(_), Some(ticket)) = (other, ticket) {
                         let objection = Objection::ToPod(format!("another pod has the name {name}"));
                         controller.object(&ticket, task.into(), objection);

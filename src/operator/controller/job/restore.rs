@@ -177,6 +177,7 @@ impl Job {
             // Until then, its host may have been no more than a booking.
             let is_past_binding = record.started || record.reason.is_some();
             (slot.host, slot.ran) = (record.host.clone().filter(|_| is_past_binding), record.started);
+            slot.command_ran = record.started;
         }
     }
 }

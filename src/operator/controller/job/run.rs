@@ -55,6 +55,8 @@ pub struct Slot {
     /// Its pod is on that host.
     pub bound: bool,
     pub ran: bool,
+    /// Its pod has come past its init containers.
+    pub command_ran: bool,
     pub ending: Option<Ending>,
     /// Its ending came before its command could begin.
     pub start_failed: bool,
@@ -235,8 +237,8 @@ impl Run {
 
 impl Slot {
     pub fn new(part: Part) -> Self {
-        let (host, demand, bound, ran, ending, start_failed, stuck) = Default::default();
-        Self { part, stage: Stage::Open, host, demand, bound, ran, ending, start_failed, stuck }
+        let (host, demand, bound, ran, command_ran, ending, start_failed, stuck) = Default::default();
+        Self { part, stage: Stage::Open, host, demand, bound, ran, command_ran, ending, start_failed, stuck }
     }
 
     pub fn pod(&self) -> Option<Uid> {
@@ -269,6 +271,7 @@ impl Slot {
             (self.host, self.demand, self.bound) = (pod.facts.host.clone(), None, true);
         }
         self.ran |= progress.started_after.is_some();
+        self.command_ran |= progress.command_ran;
         if self.ending.is_none() && (self.ran || progress.turned_away.is_none()) {
             self.start_failed = progress.start_failed;
             self.ending = progress.ending.clone().map(|ending| match ending.reason {

@@ -70,7 +70,8 @@ impl Controller {
         let (journal, is_whole) =
             match &progress.and_then(|progress| progress.ending.as_ref()).unwrap_or(&ending).report {
                 Some(Report::Chunk(journal)) => (journal.clone(), journal.is_closed || witnessed),
-                _ => (Journal::default(), witnessed && (!slot.ran || slot.start_failed)),
+                Some(Report::CannotStart(_)) => (Journal::default(), witnessed),
+                _ => (Journal::default(), witnessed && (!slot.command_ran || slot.start_failed)),
             };
         Some(Testimony { ending, journal, is_whole })
     }
@@ -81,6 +82,10 @@ impl Controller {
         match testimony.journal.mean_time() {
             // One straggler says little about the others.
             _ if chunk.passed > 0 || chunk.is_abandoned() => {}
+            // Pods that give up early are replaced sooner, so more of them are needed at once.
+            Some(each) if testimony.journal.turns().last().is_some_and(Turn::ends_its_pod) => {
+                job.note_pace(each.max(SLICE / testimony.journal.turns().count() as u32))
+            }
             Some(each) => job.note_pace(each),
             None => reuse.probe_again(),
         }
