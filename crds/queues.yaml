@@ -90,12 +90,15 @@ spec:
                         minimum: 0.0
                         type: number
                       weight:
-                        description: What the factor is multiplied by. It may be negative.
+                        description: What the factor is multiplied by. It may be negative, unless waiting would then lower the sum.
                         format: double
                         type: number
                     required:
                     - weight
                     type: object
+                    x-kubernetes-validations:
+                    - message: 'a negative weight takes no gracePeriod: waiting never lowers a job''s priority'
+                      rule: self.weight >= 0.0 || !has(self.gracePeriod)
                   fairShare:
                     description: Its user's fair-share priority in that queue.
                     properties:
@@ -112,12 +115,15 @@ spec:
                         minimum: 0.0
                         type: number
                       weight:
-                        description: What the factor is multiplied by. It may be negative.
+                        description: What the factor is multiplied by. It may be negative, unless waiting would then lower the sum.
                         format: double
                         type: number
                     required:
                     - weight
                     type: object
+                    x-kubernetes-validations:
+                    - message: 'a negative weight takes no gracePeriod: waiting never lowers a job''s priority'
+                      rule: self.weight >= 0.0 || !has(self.gracePeriod)
                   gpus:
                     description: The GPUs that it asks for.
                     properties:
@@ -134,12 +140,15 @@ spec:
                         minimum: 0.0
                         type: number
                       weight:
-                        description: What the factor is multiplied by. It may be negative.
+                        description: What the factor is multiplied by. It may be negative, unless waiting would then lower the sum.
                         format: double
                         type: number
                     required:
                     - weight
                     type: object
+                    x-kubernetes-validations:
+                    - message: 'a negative weight takes no gracePeriod: waiting never lowers a job''s priority'
+                      rule: self.weight >= 0.0 || !has(self.gracePeriod)
                   hoursWaited:
                     description: The hours since it was submitted, less the grace period.
                     properties:
@@ -156,12 +165,15 @@ spec:
                         minimum: 0.0
                         type: number
                       weight:
-                        description: What the factor is multiplied by. It may be negative.
+                        description: What the factor is multiplied by. It may be negative, unless waiting would then lower the sum.
                         format: double
                         type: number
                     required:
                     - weight
                     type: object
+                    x-kubernetes-validations:
+                    - message: 'a negative weight takes no gracePeriod: waiting never lowers a job''s priority'
+                      rule: self.weight >= 0.0 || !has(self.gracePeriod)
                   jobPriority:
                     description: The job's own priority. Its weight is 1 unless stated.
                     properties:
@@ -178,12 +190,15 @@ spec:
                         minimum: 0.0
                         type: number
                       weight:
-                        description: What the factor is multiplied by. It may be negative.
+                        description: What the factor is multiplied by. It may be negative, unless waiting would then lower the sum.
                         format: double
                         type: number
                     required:
                     - weight
                     type: object
+                    x-kubernetes-validations:
+                    - message: 'a negative weight takes no gracePeriod: waiting never lowers a job''s priority'
+                      rule: self.weight >= 0.0 || !has(self.gracePeriod)
                   memory:
                     description: The memory that it asks for, in Gi.
                     properties:
@@ -200,12 +215,15 @@ spec:
                         minimum: 0.0
                         type: number
                       weight:
-                        description: What the factor is multiplied by. It may be negative.
+                        description: What the factor is multiplied by. It may be negative, unless waiting would then lower the sum.
                         format: double
                         type: number
                     required:
                     - weight
                     type: object
+                    x-kubernetes-validations:
+                    - message: 'a negative weight takes no gracePeriod: waiting never lowers a job''s priority'
+                      rule: self.weight >= 0.0 || !has(self.gracePeriod)
                   queuePriority:
                     description: The priority of the job's own queue.
                     properties:
@@ -222,13 +240,19 @@ spec:
                         minimum: 0.0
                         type: number
                       weight:
-                        description: What the factor is multiplied by. It may be negative.
+                        description: What the factor is multiplied by. It may be negative, unless waiting would then lower the sum.
                         format: double
                         type: number
                     required:
                     - weight
                     type: object
+                    x-kubernetes-validations:
+                    - message: 'a negative weight takes no gracePeriod: waiting never lowers a job''s priority'
+                      rule: self.weight >= 0.0 || !has(self.gracePeriod)
                 type: object
+                x-kubernetes-validations:
+                - message: 'the weight of hoursWaited must not be negative: waiting never lowers a job''s priority'
+                  rule: '!has(self.hoursWaited) || self.hoursWaited.weight >= 0.0'
               active:
                 description: 'When false, jobs wait; running ones go on. Default: true.'
                 type: boolean
