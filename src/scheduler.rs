@@ -97,7 +97,7 @@ use crate::model::{
 };
 
 /// How long a host that turned a pod away is the last choice.
-const DISTRUST: Duration = Duration::from_secs(60);
+const DISTRUST: Duration = Duration::from_mins(1);
 
 #[derive(Clone, Debug)]
 pub struct Settings {

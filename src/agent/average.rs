@@ -29,7 +29,7 @@ impl Average {
 mod tests {
     use super::*;
 
-    const MINUTE: Duration = Duration::from_secs(60);
+    const MINUTE: Duration = Duration::from_mins(1);
 
     #[test]
     fn a_step_shows_by_63_percent_after_one_time_constant() {

@@ -22,7 +22,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const LARGEST_ANSWER: usize = 256 << 20;
 
 pub async fn connect() -> anyhow::Result<Client> {
-    connect_with(Some(Duration::from_secs(60))).await
+    connect_with(Some(Duration::from_mins(1))).await
 }
 
 pub async fn connect_patiently() -> anyhow::Result<Client> {

@@ -74,7 +74,7 @@ impl Array {
         let (mut text, mut rest) = (String::new(), &indices[..]);
         while let [first, later @ ..] = rest {
             let step = later.first().map_or(0, |second| second.saturating_sub(*first));
-            let steps = rest.windows(2).take_while(|pair| step > 0 && pair[0] + step == pair[1]).count();
+            let steps = rest.array_windows().take_while(|[one, next]| step > 0 && one + step == *next).count();
             // Two indices that are far apart read better as two.
             let steps = if step == 1 || steps > 1 { steps } else { 0 };
             let _ = match (steps, step) {
@@ -104,7 +104,7 @@ impl FromStr for Array {
             }
         }
         if array.series.len() > 1
-            && let Some(pair) = array.finder().0.windows(2).find(|pair| pair[0].0 == pair[1].0)
+            && let Some(pair) = array.finder().0.array_windows().find(|[one, next]| one.0 == next.0)
         {
             return Err(BadArray::Twice(pair[0].0));
         }

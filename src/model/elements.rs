@@ -111,6 +111,10 @@ impl ElementSet {
             self.insert_range(from..start);
             self.insert_range(end..to);
         }
+        if self.is_empty() {
+            // An emptied map would keep its node.
+            self.ends.clear();
+        }
     }
 }
 

@@ -42,7 +42,7 @@ impl LoadIndex {
     pub fn averaged_over(self) -> Option<Duration> {
         match self {
             Self::R15s => Some(Duration::from_secs(15)),
-            Self::R1m | Self::Ut | Self::Pg | Self::Io => Some(Duration::from_secs(60)),
+            Self::R1m | Self::Ut | Self::Pg | Self::Io => Some(Duration::from_mins(1)),
             Self::R15m => Some(Duration::from_secs(900)),
             Self::Ls | Self::It | Self::Tmp | Self::Swp | Self::Mem => None,
         }

@@ -17,7 +17,7 @@ use crate::api::{
     object::{Object, list},
 };
 
-const OPERATOR_GONE_WITHIN: Duration = Duration::from_secs(120);
+const OPERATOR_GONE_WITHIN: Duration = Duration::from_mins(2);
 const TRIES: usize = 5;
 
 #[derive(Debug, clap::Args)]

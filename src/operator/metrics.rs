@@ -97,7 +97,10 @@ impl Metrics {
             gauges.of_hosts(&snapshot.hosts)?;
             gauges.of_cluster(snapshot)?;
         }
-        TextEncoder::new().encode_to_string(&[self.registry.gather(), gauges.0.gather()].concat())
+        let mut families = self.registry.gather();
+        families.extend(gauges.0.gather());
+        drop(gauges);
+        TextEncoder::new().encode_to_string(&families)
     }
 }
 

@@ -21,7 +21,7 @@ const COST_WHILE_DISPATCHING: Duration = Duration::from_millis(50);
 const BURST: Duration = Duration::from_secs(2);
 /// Tidying waits for such a lull in dispatch and results, but not for ever.
 const LULL: Duration = Duration::from_secs(1);
-const TIDY_WITHIN: Duration = Duration::from_secs(60);
+const TIDY_WITHIN: Duration = Duration::from_mins(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lane {

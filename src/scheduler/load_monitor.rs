@@ -14,7 +14,7 @@ pub const MARGIN: f64 = 0.05;
 /// The time constant for free space and memory, which the agent reports as they are at an instant.
 const SMOOTHING: Duration = Duration::from_secs(10);
 /// The time constant with which a new pod is taken to grow into the memory that it asked for.
-const MEMORY_GROWTH: Duration = Duration::from_secs(60);
+const MEMORY_GROWTH: Duration = Duration::from_mins(1);
 
 /// Why load keeps work off a host.
 #[derive(Clone, Copy, Debug, PartialEq)]

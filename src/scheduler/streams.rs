@@ -11,7 +11,7 @@ use super::{
 use crate::model::{names::QueueName, time::Time};
 
 /// Time alone changes an order slowly. It is worked out again at least this often.
-const RANK_AGAIN_AFTER: Duration = Duration::from_secs(60);
+const RANK_AGAIN_AFTER: Duration = Duration::from_mins(1);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stream {

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// How long a pod keeps its room while one of its claims is being bound.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_mins(2);
 /// How much each failure to provision on a host weighs among a pod's preferences.
 const FAILURE_WEIGHT: i32 = 100;
 

@@ -33,7 +33,7 @@ use crate::{
 };
 
 /// Webhooks and runtime classes change unannounced, so no pod is created on older word than this.
-const FRESH_FOR: Duration = Duration::from_secs(60);
+const FRESH_FOR: Duration = Duration::from_mins(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint(u64);

@@ -19,6 +19,7 @@ mod publication;
 mod request;
 mod restore;
 mod run;
+mod run_sets;
 mod settlement;
 mod spec;
 mod standing;
@@ -34,7 +35,8 @@ use self::{
     offer::{Offer, Plan, Sized},
     publication::Publication,
     restore::read_spec,
-    run::{Run, RunSets, Slot, Stage},
+    run::{Run, Slot, Stage},
+    run_sets::RunSets,
     spec::{Common, Spec},
 };
 use super::{Controller, Subject, disposal::Fate, pods::PodEntry};

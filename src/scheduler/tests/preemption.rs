@@ -120,7 +120,7 @@ fn nothing_is_evicted_for_a_job_that_is_larger_than_its_queue() {
     site.run(task("low", "cpu=1"), Requeues);
     let [oversized, fitting] = ["cpu=4", "cpu=3"].map(|size| site.submit(task("high", size)));
     assert_eq!((site.cycle(), site.victims()), (vec![fitting], vec![]));
-    assert!(matches!(site.waits[&oversized], Wait::BeyondCapacity { .. }));
+    std::assert_matches!(site.waits[&oversized], Wait::BeyondCapacity { .. });
 }
 
 #[test]

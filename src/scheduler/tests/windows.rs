@@ -130,5 +130,5 @@ fn a_gang_resumes_once_it_has_no_pod_left_on_a_host_outside_its_run_window() {
     site.cycle();
     site.finish(first);
     site.cycle();
-    assert!(matches!(site.orders[..], [Decision::Suspend { .. }, Decision::Resume { .. }]), "{:?}", site.orders);
+    std::assert_matches!(&site.orders[..], [Decision::Suspend { .. }, Decision::Resume { .. }]);
 }

@@ -27,7 +27,7 @@ use crate::{
 /// A pod whose last element is a short one is seen to end within this.
 const OVERRUN: Duration = Duration::from_secs(2);
 const TIMEOUT: Duration = Duration::from_secs(5);
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+const LONGEST_PAUSE: Duration = Duration::from_mins(1);
 const LARGEST_JOURNAL: usize = 4096;
 
 /// Asks until it is answered or dropped.

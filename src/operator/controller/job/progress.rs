@@ -104,7 +104,7 @@ impl Controller {
         let before = run.turned_away.as_ref().map_or(0, |earlier| earlier.times);
         // Once is a race with another scheduler. More often is something that trying at once would not cure.
         let pause =
-            if before == 0 { Duration::ZERO } else { backoff(before, Duration::from_secs(1), Duration::from_secs(60)) };
+            if before == 0 { Duration::ZERO } else { backoff(before, Duration::from_secs(1), Duration::from_mins(1)) };
         self.discard_pod(run, at);
         run.turned_away = Some(TurnedAway { cause: cause.into(), times: before + 1, retry: self.now + pause });
     }

@@ -7,7 +7,6 @@ use crate::{
     api::{job_layout::Layout, pod::Ending},
     model::{
         chunk::ChunkNumber,
-        elements::{Element, ElementSet},
         launch::{Report, Usage},
         names::HostName,
         reason::Reason,
@@ -101,36 +100,6 @@ pub struct RunState {
     pub suspended: bool,
     /// Its hindrance is more than a moment's wait.
     pub troubled: bool,
-}
-
-/// The elements whose runs are in each [`RunState`], so that nothing need go through them all.
-#[derive(Default)]
-pub struct RunSets {
-    pub active: ElementSet,
-    pub forming: ElementSet,
-    pub placed: ElementSet,
-    pub running: ElementSet,
-    pub suspended: ElementSet,
-    pub troubled: ElementSet,
-}
-
-impl RunSets {
-    /// Returns whether the element has started or stopped running.
-    pub fn file(&mut self, element: Element, state: RunState) -> bool {
-        let was_running = self.running.contains(element);
-        let sets = [
-            (&mut self.active, state.active),
-            (&mut self.forming, state.forming),
-            (&mut self.placed, state.placed),
-            (&mut self.running, state.running),
-            (&mut self.suspended, state.suspended),
-            (&mut self.troubled, state.troubled),
-        ];
-        for (set, belongs) in sets {
-            if belongs { set.insert(element) } else { set.remove(element) }
-        }
-        was_running != state.running
-    }
 }
 
 impl Run {
