@@ -98,8 +98,15 @@ fn a_chunk_gives_its_room_back_and_its_elements_are_killed_or_requeued_alone() {
     assert_eq!(elements(&second), Some("4,8-16"));
     cluster.kubelet.start(&second);
     cluster.cli.run(&["kill", "sweep"]).output();
-    cluster.kubelet.confirm_stop(&second);
-    cluster.await_job("sweep", json!({"phase": "Exited", "array": {"done": 2, "exited": 19, "chunks": null}}));
+    cluster.await_job("sweep", json!({"array": {"exited": 19}}));
+    end_chunk(&cluster, &second, 143, &[(exited(0), 2), (json!({"i": 130}), 1)]);
+    let status = cluster.await_job("sweep", json!({"phase": "Exited", "array": {"done": 4, "chunks": null}}));
+    let expected = ["1-2,4,8 Completed 0", "3,9 Killed 130", "5,10-21 Killed", "6-7 Error 7"];
+    assert_eq!(results_with_codes(&status), expected, "two had ended before the kill");
+    assert_mentions(text(&status["message"]), &["17 of its 21"]);
+    let unrun = cluster.cli.run(&["bjobs", "-l", &format!("{id}[21]")]).output();
+    assert!(!unrun.contains("Started"), "{unrun}");
+    assert_mentions(cluster.cli.run(&["bpeek", &format!("{id}[21]")]).refusal(), &["No output is kept"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use futures::{AsyncBufRead, AsyncBufReadExt};
 use k8s_openapi::api::core::v1::Pod;
 use kube::{Api, api::LogParams};
@@ -85,7 +85,12 @@ async fn open_log(session: &Session, pod: &str, follow: bool) -> anyhow::Result<
     // A job may be silent for any length of time.
     let client = if follow { crate::cli::operator_link::connect_patiently().await? } else { session.client.clone() };
     let (pods, wanted): (Api<Pod>, _) = (Api::default_namespaced(client), LogParams { follow, ..LogParams::default() });
-    session.persist(async || pods.log_stream(pod, &wanted).await).await
+    session.persist(async || pods.log_stream(pod, &wanted).await).await.map_err(|error| match error.downcast_ref() {
+        Some(kube::Error::Api(status)) if status.is_not_found() => {
+            anyhow!("No output is kept: the job did not run, or its pod has been deleted. Use bsub -o to keep output")
+        }
+        _ => error,
+    })
 }
 
 /// Returns whether the log has the element at all.

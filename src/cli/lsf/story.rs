@@ -50,8 +50,10 @@ fn long_form(row: &Row, live: &Live) -> String {
     ];
     let event = |time: Option<&Time>, what: String| formatted(time, "%a %b %e %H:%M:%S: ") + &what;
     let mut lines = vec![String::new(), joined(head), event(job.created.as_ref(), joined(submitted) + ";")];
-    if !row.stat.waits() && job.status.start_time.is_some() {
-        lines.push(event(start(row), format!("Started on <{}>;", exec_hosts(row))));
+    // An array keeps no host for an element that has ended, and only an exit code shows that it ran.
+    if !row.stat.waits() && job.status.start_time.is_some() && (!row.hosts.is_empty() || row.exit_code.is_some()) {
+        let place = if row.hosts.is_empty() { String::new() } else { format!(" on <{}>", exec_hosts(row)) };
+        lines.push(event(start(row), format!("Started{place};")));
     }
     if row.stat.is_final() {
         lines.extend(ending(row).into_iter().map(|what| event(end(row), what)));

@@ -28,6 +28,24 @@ impl Job {
         }
     }
 
+    /// A kill that came after an element's own end is void, unless that would turn a job that has failed into a success.
+    pub(super) fn overrule_kill(&mut self, element: Element, own: Outcome) {
+        let is_last_failure = self.ended.is_some() && self.results.count(|outcome| !outcome.succeeded()) == 1;
+        if !is_last_failure && self.results.of(element).is_some_and(|outcome| outcome.reason == Reason::Killed) {
+            self.results.set(&ElementSet::from_iter([element]), own);
+            if self.ended.is_some() {
+                self.count_failures();
+            }
+        }
+    }
+
+    pub(super) fn count_failures(&mut self) {
+        if self.layout.is_array && self.results.count(|outcome| outcome.reason == Reason::Rejected) == 0 {
+            let (failed, size) = (self.results.count(|outcome| !outcome.succeeded()), self.layout.array.size());
+            self.last_words = (failed > 0).then(|| format!("{failed} of its {size} elements did not complete"));
+        }
+    }
+
     fn count_retry(&mut self, element: Element, ending: &Ending) {
         self.tries.entry(element).or_default().retries += u32::from(ending.reason != Reason::Preempted);
     }

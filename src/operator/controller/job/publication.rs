@@ -9,7 +9,6 @@ use super::{Job, run::Run};
 use crate::{
     api::{batch_job::BatchJob, job_status::BatchJobStatus},
     model::{
-        reason::Reason,
         task::{RunId, Uid},
         time::Time,
     },
@@ -187,9 +186,6 @@ impl Job {
     fn close(&mut self, now: Time) {
         (self.ended, self.hold) = (Some(now), None);
         self.publication.store_promptly();
-        if self.layout.is_array && self.results.count(|outcome| outcome.reason == Reason::Rejected) == 0 {
-            let (failed, size) = (self.results.count(|outcome| !outcome.succeeded()), self.layout.array.size());
-            self.last_words = (failed > 0).then(|| format!("{failed} of its {size} elements did not complete"));
-        }
+        self.count_failures();
     }
 }

@@ -121,6 +121,9 @@ impl Controller {
         for (finding, elements) in findings {
             let (ending, open) = (testimony.ending_for(finding), elements.without(&ended));
             for killed in elements.intersection(&ended).iter() {
+                if let (Finding::Had(Turn::Exited(_)), Some(own)) = (finding, &ending) {
+                    job.overrule_kill(killed, own.outcome());
+                }
                 job.complete_result(killed, ending.as_ref().and_then(|ending| ending.exit_code));
             }
             let concluded = ending.as_ref().map(|_| open.without(&chunk.withdrawn)).unwrap_or_default();
