@@ -11,3 +11,4 @@ pub mod model;
 pub mod operator;
 pub mod runner;
 pub mod scheduler;
+pub mod sim;

@@ -25,6 +25,7 @@ pub mod selector;
 pub mod task;
 pub mod tenure;
 pub mod time;
+pub mod trace;
 pub mod users;
 pub mod wait;
 pub mod window;

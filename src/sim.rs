@@ -1,0 +1,3 @@
+//! Replays a recorded workload through the scheduler, on a virtual clock.
+
+pub mod report;
