@@ -2,6 +2,7 @@
 
 pub mod dependency;
 pub mod environment;
+pub mod log;
 pub mod options;
 pub mod requirement;
 pub mod script;

@@ -1,3 +1,4 @@
 //! Replays a recorded workload through the scheduler, on a virtual clock.
 
 pub mod report;
+pub mod trace;

@@ -20,6 +20,8 @@ pub const SOURCES: [&str; 6] = ["-n", "-nnodes", "-M", "-R", "-gpu", "-m"];
 #[derive(Debug)]
 pub struct Requirement {
     pub hosts: u32,
+    /// Whether `span[]` says how its slots lie on hosts.
+    pub has_span: bool,
     /// On each host.
     pub requests: Stated,
     pub memory_limit: Option<Amount>,
@@ -49,12 +51,13 @@ impl Requirement {
         let (hosts, slots) = spread(arguments, parts.span)?;
 
         let (unit, gpu) = (site.unit.unwrap_or_default(), site.gpu_resource.as_deref().unwrap_or("nvidia.com/gpu"));
-        let Parts { selection, usage, cores_per_slot, .. } = parts;
+        let Parts { selection, usage, cores_per_slot, span } = parts;
         let requests =
             Stated::from([(Resource::Cpu, slots.saturating_mul(1000).saturating_mul(cores_per_slot.into()))]);
         let memory_limit =
             arguments.read("-M", |text| bytes(text.trim_end_matches('!'), unit))?.filter(|limit| *limit > 0);
-        let mut requirement = Self { hosts, requests, memory_limit, licences: BTreeMap::new(), selection };
+        let mut requirement =
+            Self { hosts, has_span: span.is_some(), requests, memory_limit, licences: BTreeMap::new(), selection };
         let floors = std::mem::take(&mut requirement.selection.floors);
         let reserved = usage.into_iter().map(|(name, value)| (name, value, site.reserve_per_task == Some(true)));
         let gpus = arguments.read("-gpu", gpus)?;
@@ -96,7 +99,7 @@ impl Requirement {
 
     /// The fields of a job's spec. A null is one that it does not have.
     pub fn fields(&self) -> Value {
-        let Self { hosts, requests, memory_limit, licences, selection } = self;
+        let Self { hosts, requests, memory_limit, licences, selection, .. } = self;
         let (is_gang, is_choosy) = (*hosts > 1, !selection.terms.contains(&Default::default()));
         json!({
             "resources": quantities(requests.clone()),

@@ -8,7 +8,7 @@ const DEEPEST: usize = 32;
 const MOST_TERMS: usize = 256;
 const MOST_CONDITIONS: usize = 2048;
 const COMPARISONS: [&str; 7] = ["==", "!=", ">=", "<=", "=", ">", "<"];
-const MEASURED: [&str; 15] =
+pub const MEASURED: [&str; 15] =
     ["r15s", "r1m", "r15m", "ut", "pg", "io", "ls", "it", "swp", "swap", "maxmem", "maxswp", "maxtmp", "ncpus", "cpuf"];
 
 /// A host must match one of the terms. An empty term matches every host.

@@ -144,7 +144,7 @@ pub fn quote(word: &str) -> String {
 }
 
 /// `name[1-100]%10`. Brackets that hold no index are part of the name.
-fn name_and_array(text: &str) -> Result<(Option<String>, Option<String>), String> {
+pub fn name_and_array(text: &str) -> Result<(Option<String>, Option<String>), String> {
     let indexed = text.rsplit_once('[').and_then(|(name, rest)| Some((name, rest.split_once(']')?)));
     let indexed = indexed.filter(|(_, (list, after))| {
         list.trim_start().starts_with(|c: char| c.is_ascii_digit()) && (after.is_empty() || after.starts_with('%'))

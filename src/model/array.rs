@@ -112,6 +112,12 @@ impl FromStr for Array {
     }
 }
 
+impl Indices {
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().flat_map(|series| (series.first..=series.last).step_by(series.step as usize))
+    }
+}
+
 impl FromStr for Indices {
     type Err = BadArray;
 

@@ -77,6 +77,18 @@ impl Comparison {
     }
 }
 
+impl Condition {
+    /// The first indices of its target that the element `own` depends on, if the two arrays are numbered alike. `None`
+    /// for all of the target.
+    pub fn indices(&self, own: Option<u32>, most: usize) -> Option<Vec<u32>> {
+        match &self.selection {
+            Selection::Whole => None,
+            Selection::Pairwise => own.filter(|_| self.count.is_none()).map(|own| vec![own]),
+            Selection::Some(indices) => Some(indices.iter().take(most).collect()),
+        }
+    }
+}
+
 impl Dependency {
     /// The jobs that it names by id.
     pub fn ids(&self) -> impl Iterator<Item = JobId> {

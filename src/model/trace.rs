@@ -1,14 +1,17 @@
 //! A recorded workload: what each job asked for, and what became of it.
 
+mod builder;
+
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::builder::{MOST_SLOTS, Skip, TraceBuilder};
 use super::{
     constraints::Constraints,
     names::QueueName,
-    resources::{Amount, Resources, Stated},
-    task::{JobId, Payer, Span},
+    resources::{Amount, Resource, Resources, Stated},
+    task::{DEFAULT_PRIORITY, JobId, Payer, Span},
     time::Time,
 };
 
@@ -46,6 +49,13 @@ pub struct TracedJob {
     pub ask: Arc<Ask>,
 }
 
+impl TracedJob {
+    /// When the file says that it ended, or else the earliest that it can have.
+    pub fn ended(&self) -> Time {
+        self.started.unwrap_or(self.submitted) + self.ran_for
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Ask {
     /// `None` for the default queue.
@@ -64,6 +74,25 @@ pub struct Ask {
     pub licences: Resources,
 }
 
+impl Ask {
+    /// So many CPUs on any hosts, in the default queue.
+    pub fn slots(payer: Payer, slots: u32) -> Self {
+        Self {
+            queue: None,
+            payer,
+            priority: DEFAULT_PRIORITY,
+            tasks: slots,
+            span: Span::Any,
+            requests: Stated::from([(Resource::Cpu, 1000)]),
+            memory_limit: None,
+            constraints: Arc::default(),
+            exclusive: false,
+            rerunnable: None,
+            licences: Resources::default(),
+        }
+    }
+}
+
 /// How often each thing was met in a file. The texts hold no figure from a record, so that there are few.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Remarks(pub BTreeMap<String, Remark>);
@@ -77,9 +106,13 @@ pub struct Remark {
 
 impl Remarks {
     pub fn note(&mut self, text: &str, line: u64) {
+        self.add(text, line, 1);
+    }
+
+    pub fn add(&mut self, text: &str, line: u64, count: u64) {
         match self.0.get_mut(text) {
-            Some(remark) => *remark = Remark { count: remark.count + 1, first_line: remark.first_line.min(line) },
-            None => drop(self.0.insert(text.into(), Remark { count: 1, first_line: line })),
+            Some(remark) => *remark = Remark { count: remark.count + count, first_line: remark.first_line.min(line) },
+            None => drop(self.0.insert(text.into(), Remark { count, first_line: line })),
         }
     }
 

@@ -1,0 +1,35 @@
+//! An estimate of a cluster's size, from the slots that its jobs held.
+
+use std::time::Duration;
+
+use foldhash::HashMap;
+
+use super::record::Hosts;
+use crate::model::time::Time;
+
+#[derive(Default)]
+pub struct Occupancy(HashMap<Box<str>, Vec<(Time, i64)>>);
+
+impl Occupancy {
+    pub fn add(&mut self, hosts: &Hosts, start: Time, end: Time) {
+        // A run of no length holds its slots for a moment, before those that start in the same second.
+        let start = if start < end { start + Duration::from_millis(1) } else { start };
+        let end = end.max(start + Duration::from_millis(1));
+        for (host, slots) in hosts {
+            let changes = [(start, i64::from(*slots)), (end, -i64::from(*slots))];
+            match self.0.get_mut(&**host) {
+                Some(known) => known.extend(changes),
+                None => drop(self.0.insert((**host).into(), changes.into())),
+            }
+        }
+    }
+
+    /// The most that each host had in use at once, added up.
+    pub fn slots(self) -> Option<u32> {
+        let peak = |mut changes: Vec<(Time, i64)>| {
+            changes.sort_unstable();
+            changes.iter().fold((0, 0), |(now, most), (_, change)| (now + change, most.max(now + change))).1
+        };
+        self.0.into_values().map(peak).sum::<i64>().try_into().ok().filter(|slots| *slots > 0)
+    }
+}
