@@ -10,6 +10,7 @@ mod operator_link;
 mod output;
 mod queues;
 mod service;
+mod sim;
 mod target;
 mod why;
 
@@ -66,6 +67,9 @@ enum Command {
     Open(host_control::Hosts),
     /// Write links to LSF's commands, the files that their clients read, and a profile.sh to source
     LsfEnv { directory: PathBuf },
+    /// Try a configuration on a recorded workload, with no cluster
+    #[command(subcommand)]
+    Sim(sim::Command),
     /// Run the operator
     Operator(operator::Options),
     /// Publish this node's load
@@ -128,6 +132,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Requeue(options) => job_control::run(Verb::Act(ActionKind::Requeue), options).await,
         Command::Close(options) => host_control::close(options).await,
         Command::Open(options) => host_control::open(options).await,
+        Command::Sim(command) => sim::run(command).await,
         Command::Operator(options) => operator::run(options, service::shutdown_signal()?).await,
         Command::Agent(options) => agent::run(options, service::shutdown_signal()?).await,
         Command::Cleanup(options) => operator::cleanup::run(options).await,

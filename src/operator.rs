@@ -99,10 +99,10 @@ pub async fn run(options: Options, shutdown: impl Future<Output = ()>) -> anyhow
     metrics.leader.set(1);
 
     let scheduler = Scheduler::new(scheduler::Settings {
-        effort: scheduler::Effort::default(),
         max_cluster_am_percent: options.max_cluster_am_percent,
         load_expiry: options.load_expiry,
         reopen_after: options.reopen_after,
+        ..Default::default()
     });
     let settings = controller::Settings {
         start_timeout: options.start_timeout,

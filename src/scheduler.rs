@@ -44,7 +44,7 @@ mod streams;
 mod suspension;
 mod taints;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod topology;
 mod vacancies;
 mod victims;
@@ -89,9 +89,10 @@ use crate::model::{
     policy::Policy,
     queue::Queue,
     reason::Reason,
+    resources::{Amount, Resource},
     selector::Labels,
-    task::{Occupant, Request, RequestId, RunId, Shape, TaskId, Uid},
-    tenure::Budget,
+    task::{Activity, Occupant, Request, RequestId, RunId, Shape, TaskId, Uid},
+    tenure::{Budget, Eviction},
     time::Time,
     wait::Wait,
 };
@@ -109,6 +110,8 @@ pub struct Settings {
     /// between two jobs being suspended or resumed on one host.
     pub reopen_after: Duration,
     pub effort: Effort,
+    /// Books a run's like pods on one host as one task. For a driver that starts and ends whole runs.
+    pub merges_ranks: bool,
 }
 
 impl Default for Settings {
@@ -118,6 +121,7 @@ impl Default for Settings {
             load_expiry: Duration::from_secs(30),
             reopen_after: Duration::from_secs(30),
             effort: Effort::default(),
+            merges_ranks: false,
         }
     }
 }
@@ -237,6 +241,14 @@ impl Scheduler {
         }
     }
 
+    /// Adds to the tokens of a licence that are in use outside the cluster.
+    pub fn count_used_outside(&mut self, licence: &Resource, change: Amount) {
+        if let Some(licence) = self.policy.licences.get_mut(licence) {
+            licence.used_outside += change;
+            self.backlog.stir();
+        }
+    }
+
     pub fn set_budget(&mut self, id: Uid, budget: Option<Budget>) {
         match budget {
             Some(budget) => self.budgets.insert(id, (budget, 0)),
@@ -306,6 +318,26 @@ impl Scheduler {
             host.monitor.forget_placement(task);
         }
         self.backlog.stir();
+    }
+
+    /// Frees the room of all a run's tasks.
+    pub fn release_run(&mut self, run: RunId) {
+        // Last to first, so that the lead does not pass from one to the next.
+        while let Some((&task, _)) = self.occupants.range(run.tasks()).next_back() {
+            self.release(task);
+        }
+    }
+
+    /// Takes the tasks of a run that it has just placed to be running.
+    pub fn note_started(&mut self, run: RunId, eviction: Eviction) {
+        for (task, pod) in self.occupants.range_mut(run.tasks()) {
+            (pod.activity, pod.tenure.eviction) = (Activity::Running { since: self.now }, eviction);
+            self.calendar.note_activity(*task, Some(pod));
+        }
+    }
+
+    pub fn occupants_of(&self, run: RunId) -> impl Iterator<Item = (TaskId, &Occupant)> {
+        self.occupants.range(run.tasks()).map(|(task, pod)| (*task, pod))
     }
 
     /// Every scheduler's pods on a host, even one that is gone.

@@ -1,4 +1,8 @@
 //! Replays a recorded workload through the scheduler, on a virtual clock.
 
+mod cluster;
+pub mod config;
+pub mod replay;
 pub mod report;
+pub mod settings;
 pub mod trace;

@@ -34,6 +34,7 @@ mod queues;
 mod requeue;
 mod restarts;
 mod reuse;
+mod simulator;
 mod sizing;
 mod stale_views;
 mod suspension;

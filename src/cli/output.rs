@@ -5,8 +5,6 @@ use std::io::{self, Write};
 use comfy_table::{ColumnConstraint, Table, Width, presets};
 use serde::Serialize;
 
-const MOST_SHOWN: usize = 8;
-
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Format {
     /// How to show it
@@ -76,15 +74,6 @@ pub fn aligned(header: &[(&str, u16)], rows: impl IntoIterator<Item = Vec<String
         column.set_padding((0, gap)).set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(*least)));
     }
     table.lines().map(|line| line.trim_end().into()).collect()
-}
-
-/// The first few of a list.
-pub fn abridged(mut items: Vec<String>) -> String {
-    if items.len() > MOST_SHOWN {
-        let more = items.split_off(MOST_SHOWN).len();
-        items.push(format!("and {more} more"));
-    }
-    items.join(", ")
 }
 
 /// A dash for what is not there.

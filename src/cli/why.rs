@@ -13,7 +13,7 @@ use self::{members::Members, pending::PendingTime};
 use super::{
     jobs::{JobView, counts},
     operator_link::{Link, connect},
-    output::{Format, abridged, error_text, printable},
+    output::{Format, error_text, printable},
     target::{JobTarget, Scope, get, title},
 };
 use crate::{
@@ -26,7 +26,7 @@ use crate::{
     },
     cluster_time,
     model::{
-        names::{HostName, QueueName},
+        names::{HostName, QueueName, abridged},
         reason::{Phase, Reason},
         report::{Detail, Explanation},
         task::{JobId, Span, Uid},

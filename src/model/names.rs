@@ -4,6 +4,8 @@ use std::{borrow::Borrow, fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
+const MOST_SHOWN: usize = 8;
+
 macro_rules! name {
     ($(#[$doc:meta] $name:ident),* $(,)?) => {$(
         #[$doc]
@@ -57,4 +59,13 @@ name! {
     LimitName,
     /// A container image, with its registry and tag spelt out.
     ImageName,
+}
+
+/// The first few of a list.
+pub fn abridged(mut items: Vec<String>) -> String {
+    if items.len() > MOST_SHOWN {
+        let more = items.split_off(MOST_SHOWN).len();
+        items.push(format!("and {more} more"));
+    }
+    items.join(", ")
 }

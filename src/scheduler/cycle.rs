@@ -1,6 +1,6 @@
 //! One pass over the waiting requests, in order.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use strum::IntoEnumIterator;
 
@@ -15,7 +15,7 @@ use super::{
     refusal::Blocker,
 };
 use crate::model::{
-    task::{Activity, Occupant, Request, RequestId},
+    task::{Activity, Occupant, Request, RequestId, Shape},
     tenure::Tenure,
     time::Time,
     wait::Wait,
@@ -131,15 +131,20 @@ impl Scheduler {
     pub(super) fn place(&mut self, request: RequestId, chosen: &[HostIndex]) -> Option<Decision> {
         let Request { demand, tasks, .. } = self.backlog.take_next(request)?;
         let tenure = Tenure { since: Some(self.now), run_time: demand.run_time, ..Tenure::default() };
-        let mut hosts = Vec::with_capacity(tasks.len());
-        for ((task, shape), host) in tasks.into_iter().zip(demand.shapes()).zip(chosen) {
+        let seats = Vec::from_iter(tasks.into_iter().zip(demand.shapes()).zip(chosen));
+        let (merges, mut hosts) = (self.settings.merges_ranks && !demand.is_master(), Vec::with_capacity(seats.len()));
+        for alike in seats.chunk_by(|((_, one), here), ((_, next), there)| merges && (here, one) == (there, next)) {
+            let ((task, shape), host) = alike[0];
+            let shape = match alike.len() as u32 {
+                1 => shape.clone(),
+                count => Arc::new(Shape { requests: shape.requests.times(count), ..Shape::clone(shape) }),
+            };
             let (name, charge) = (self.hosts[*host].spec.name.clone(), Some(demand.charge(hosts.len())));
-            let pod = Occupant { host: name.clone(), shape: shape.clone(), charge, activity: Activity::Other, tenure };
-            self.rebook(task, Some(pod));
             if let Some(host) = self.hosts.get_mut(&name) {
                 host.monitor.note_placement(task, &shape.requests, &host.spec.allocatable, self.now);
             }
-            hosts.push((task, name));
+            hosts.extend(alike.iter().map(|((task, _), _)| (*task, name.clone())));
+            self.rebook(task, Some(Occupant { host: name, shape, charge, activity: Activity::Other, tenure }));
         }
         Some(Decision::Place { request, hosts })
     }

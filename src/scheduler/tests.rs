@@ -3,7 +3,7 @@
 mod arrays;
 mod backfill;
 mod capacity;
-mod checker;
+pub(crate) mod checker;
 mod crowds;
 mod exclusive;
 mod fair_share;

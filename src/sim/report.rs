@@ -1,9 +1,12 @@
 //! The results of a replay. Times are in seconds, on the trace's own clock. Saved experiments hold these.
 
+mod statistics;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::statistics::Run;
 use crate::model::{
     names::{QueueName, UserName},
     reason::Reason,

@@ -7,9 +7,9 @@ use indexmap::IndexSet;
 use super::{rows::Row, session::Session};
 use crate::{
     api::query::CAUSES_PATH,
-    cli::output::abridged,
     lsf::wording::{self, Stat},
     model::{
+        names::abridged,
         reason::Reason,
         report::{Explanation, HostCause, Overrun},
         task::Uid,

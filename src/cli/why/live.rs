@@ -5,9 +5,9 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use crate::{
-    cli::output::{abridged, cell, printable, table},
+    cli::output::{cell, printable, table},
     model::{
-        names::HostName,
+        names::{HostName, abridged},
         report::{Detail, HostCause, Overrun, Position, ReservationReport, ShareReport, Start, TokenReport},
         time::{Hms, Time},
     },

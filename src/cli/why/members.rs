@@ -3,11 +3,10 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::abridged;
 use crate::{
     api::job_status::{BatchJobStatus, PodRecord},
     cli::{output::table, target::Selection},
-    model::{elements::ElementSet, reason::Reason},
+    model::{elements::ElementSet, names::abridged, reason::Reason},
 };
 
 /// Those that are in one state.

@@ -1,0 +1,44 @@
+//! Gathering a configuration from a file of manifests, a folder of them, or LSF's own files.
+
+use std::{
+    fs::{self, File},
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, ensure};
+
+use super::{Config, LARGEST};
+
+impl Config {
+    /// All that a path holds as one text, with what the importer left out if the files are LSF's.
+    pub fn text(path: &Path) -> anyhow::Result<(String, Vec<String>)> {
+        let files = manifests_in(path).with_context(|| format!("cannot read {}", path.display()))?;
+        ensure!(!files.is_empty(), "{} has no manifests", path.display());
+        let read = |file: &PathBuf| checked_text(file).with_context(|| file.display().to_string());
+        Ok((files.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?.join("\n---\n"), Vec::new()))
+    }
+}
+
+/// The same files that `kubectl apply` would take.
+fn manifests_in(path: &Path) -> std::io::Result<Vec<PathBuf>> {
+    if !fs::metadata(path)?.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let mut files = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    let is_manifest = |file: &PathBuf| {
+        file.extension().is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+    };
+    files.retain(is_manifest);
+    files.sort();
+    Ok(files)
+}
+
+/// Each file is parsed alone first, so that an error's line is that of the file.
+fn checked_text(file: &Path) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(file)?.take(LARGEST as u64 + 1).read_to_end(&mut bytes)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Config::parse(&text)?;
+    Ok(text.into_owned())
+}
