@@ -2,6 +2,8 @@
 
 mod cluster;
 pub mod config;
+pub mod console;
+pub mod experiments;
 pub mod replay;
 pub mod report;
 pub mod settings;

@@ -1,6 +1,7 @@
 //! `sluice sim`
 
 mod run;
+mod serve;
 mod summary;
 
 use std::path::PathBuf;
@@ -14,11 +15,14 @@ use crate::{
 pub enum Command {
     /// Replay a workload, and report how its jobs would have fared
     Run(run::Options),
+    /// Open a web console, to save experiments, watch them run and compare them
+    Serve(serve::Options),
 }
 
 pub async fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Run(options) => run::run(options),
+        Command::Serve(options) => serve::run(options).await,
     }
 }
 

@@ -1,0 +1,38 @@
+// The results of one version, beside the baseline.
+
+/** @import { Finished } from "../types.js" */
+import { breakdowns } from "./breakdown.js";
+import { mishaps, missingJobs, remarks } from "./caveats.js";
+import { setup } from "./changes.js";
+import { h } from "./dom.js";
+import { timeGraphs, waitGraph } from "./graphs.js";
+import { columns, tile } from "./layout.js";
+import { DEFINITIONS, METRICS, delta } from "./metrics.js";
+import { reasonBars } from "./reasons.js";
+import { subjectsOf } from "./subjects.js";
+
+/** @param {Finished} version */
+export function results(version) {
+  const { report } = version;
+  const subjects = subjectsOf([version]);
+  const [subject, baseline] = subjects.toReversed();
+  const { meanWait, medianWait, p95Wait, meanSlowdown, utilisation, fairness } = METRICS;
+  const tiles = [meanWait, medianWait, p95Wait, meanSlowdown, utilisation, fairness].map((metric) => {
+    const [value, recorded] = [report.simulated[metric.key], report.baseline?.[metric.key]];
+    if (recorded === undefined) return tile(metric.label, metric.format(value));
+    const beside = h("span", {}, `Baseline ${metric.format(recorded)}`);
+    return tile(metric.label, metric.format(value), beside, delta(metric, value, recorded));
+  });
+  return [
+    missingJobs(version),
+    h("dl", { class: "tiles" }, tiles),
+    timeGraphs(subjects, report.cpus),
+    columns(waitGraph(subjects), reasonBars(subjects)),
+    mishaps(version),
+    ...(subject ? breakdowns(subject, baseline) : []),
+    columns(setup(version), remarks(report)),
+    h("p", { class: "muted" },
+      baseline ? "The baseline is what the trace recorded. " : "The trace records no starts, so there is no baseline. ",
+      DEFINITIONS),
+  ];
+}

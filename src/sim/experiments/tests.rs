@@ -1,0 +1,99 @@
+use std::fs;
+
+use tempfile::{TempDir, tempdir};
+
+use super::*;
+use crate::sim::{config::Config, replay::Replay, trace};
+
+const WORKLOAD_TEXT: &str = "; MaxProcs: 2\n1 0 5 60 2 -1 -1 2 100 -1 1 1 1 -1 -1 -1 -1 -1\n";
+
+fn open() -> (TempDir, Writer) {
+    let folder = tempdir().unwrap();
+    let writer = Writer::open(folder.path()).unwrap();
+    (folder, writer)
+}
+
+fn create(writer: &Writer, name: &str) -> (Experiment, Version) {
+    let staged = writer.stage("week.swf".to_owned().try_into().unwrap()).unwrap();
+    fs::write(staged.path(), WORKLOAD_TEXT).unwrap();
+    writer.create(name, &staged, &Draft { config: "# first\r\n".into(), ..Default::default() }).unwrap()
+}
+
+#[test]
+fn a_new_version_leaves_the_others_as_they_were() {
+    let (folder, writer) = open();
+    let (experiment, _) = create(&writer, "One week");
+    for count in 2..=11 {
+        let draft = Draft { config: format!("# {count}"), note: "more".into(), ..Default::default() };
+        assert_eq!(writer.add_version(&experiment, &draft).unwrap().number.get(), count);
+    }
+    let experiment = Store::at(folder.path()).experiment(&"one-week".parse().unwrap()).unwrap();
+    let config = |number| experiment.version(number).unwrap().config().unwrap();
+    let configs = Vec::from_iter(experiment.numbers().unwrap().into_iter().map(config));
+    assert_eq!([&configs[0], &configs[1], &configs[10]], ["# first\r\n", "# 2", "# 11"]);
+    assert_eq!(fs::read_to_string(experiment.workload()).unwrap(), WORKLOAD_TEXT);
+}
+
+#[test]
+fn a_version_is_unfinished_until_all_its_results_are_stored() {
+    let (_folder, writer) = open();
+    let (experiment, version) = create(&writer, "a");
+    let trace = trace::read(&experiment.workload()).unwrap();
+    let mut replay = Replay::new(&Config::default(), &trace, &version.record.settings).unwrap();
+    while replay.step() {}
+
+    version.stop(&Stop::Cancelled).unwrap();
+    assert_eq!(version.outcome().unwrap(), Outcome::Stopped(Stop::Cancelled));
+    version.begin().unwrap();
+    version.finish(&replay.report(), |_| anyhow::bail!("the disk is full")).unwrap_err();
+    assert_eq!((version.outcome().unwrap(), version.jobs_csv().exists()), (Outcome::Unfinished, false));
+
+    version.finish(&replay.report(), |output| Ok(replay.write_csv(output)?)).unwrap();
+    assert_eq!(version.report().unwrap(), Some(replay.report()));
+    assert!(version.begin().is_err());
+}
+
+#[test]
+fn no_name_leads_out_of_the_folder() {
+    let (_folder, writer) = open();
+    let long = "x".repeat(200);
+    let ids = ["../../Etc/passwd", "..", "实验", ".staging", &long].map(|name| {
+        let (experiment, _) = create(&writer, name);
+        assert_eq!(experiment.record.name, name);
+        experiment.id.to_string()
+    });
+    assert_eq!(ids, ["etc-passwd", "experiment", "experiment-2", "staging", &long[..48]]);
+    for name in ["", ".", "..", "../a", "/a", "a/b", "a\0"] {
+        assert!(name.parse::<ExperimentId>().is_err() && FileName::try_from(name.to_owned()).is_err(), "{name:?}");
+    }
+}
+
+#[test]
+fn an_experiment_that_cannot_be_read_says_why_and_spares_the_rest() {
+    let (folder, writer) = open();
+    let escaping = r#"{"format": 1, "name": "", "created": "2027-01-01T00:00:00Z", "workload": "../../x"}"#;
+    for (name, record, cause) in [
+        ("cut", "{\"form", "is damaged"),
+        ("later", r#"{"format": 2}"#, "later release"),
+        ("out", escaping, "is damaged"),
+    ] {
+        let (experiment, _) = create(&writer, name);
+        fs::write(folder.path().join(name).join(RECORD), record).unwrap();
+        let error = writer.store().experiment(&experiment.id).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains(RECORD), "{error}");
+    }
+    let (sound, _) = create(&writer, "sound");
+    assert_eq!(writer.store().ids().unwrap().len(), 4);
+    writer.remove(&sound).unwrap();
+    assert_eq!(writer.store().ids().unwrap().len(), 3);
+}
+
+#[test]
+fn a_folder_has_one_writer_which_clears_what_the_last_one_left() {
+    let folder = tempdir().unwrap();
+    let leftover = folder.path().join(".staging/half-made");
+    fs::create_dir_all(&leftover).unwrap();
+    let _writer = Writer::open(folder.path()).unwrap();
+    assert!(!leftover.exists());
+    assert!(Writer::open(folder.path()).err().unwrap().to_string().contains("another console"));
+}
