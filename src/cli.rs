@@ -2,6 +2,7 @@
 
 mod host_control;
 mod hosts;
+mod import;
 mod job_control;
 mod jobs;
 mod licences;
@@ -70,6 +71,11 @@ enum Command {
     /// Try a configuration on a recorded workload, with no cluster
     #[command(subcommand)]
     Sim(sim::Command),
+    /// Turn an LSF cluster's configuration into manifests, and say what was left out
+    Import {
+        /// LSF_ENVDIR, or a folder with files such as lsb.queues
+        directory: PathBuf,
+    },
     /// Run the operator
     Operator(operator::Options),
     /// Publish this node's load
@@ -120,6 +126,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
     let outcome = match command {
         Command::Runner(options) => return runner::run(options).await,
         Command::LsfEnv { directory } => lsf::env::write(&directory).await,
+        Command::Import { directory } => import::run(&directory),
         Command::LsfManual => output::print(lsf::manual::page().trim_end()),
         Command::Why(options) => why::run(options).await,
         Command::Jobs(options) => jobs::run(options).await,

@@ -1,5 +1,6 @@
 //! LSF's text formats: command lines, job scripts, requirement strings, and its words for a job's state.
 
+pub mod config;
 pub mod dependency;
 pub mod environment;
 pub mod log;

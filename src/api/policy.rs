@@ -93,7 +93,7 @@ pub struct UserGroup {
     pub shares: Option<BTreeMap<String, Share>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Limit {
     /// The users and groups that it covers; ~NAME excepts one. Default: all.

@@ -161,7 +161,7 @@ pub fn one_name(text: &str) -> Result<String, &'static str> {
 }
 
 /// `3 75`, or `all ~1 ~2`.
-fn exit_codes(text: &str) -> Result<Vec<u8>, String> {
+pub fn exit_codes(text: &str) -> Result<Vec<u8>, String> {
     let mut codes = Vec::new();
     for item in text.split_whitespace() {
         match (item, item.trim_start_matches('~').parse::<u8>()) {

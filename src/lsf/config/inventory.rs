@@ -1,0 +1,143 @@
+//! The hosts that the files name, and what lsf.cluster says of each.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    host_set::{HOST_LABEL, HostSet, expanded},
+    names::{Namer, is_label, valid},
+    note::Note,
+    record::{Record, Setting},
+    values::flag,
+};
+use crate::model::host_pattern::matches_wildcards;
+
+const MOST_HOSTS: usize = 100_000;
+/// In all lists together, once groups, ranges and wildcards are written out.
+const MOST_MENTIONS: usize = 10_000_000;
+const LONGEST_NAME: usize = 253;
+
+#[derive(Default)]
+pub struct Inventory {
+    pub hosts: BTreeMap<String, Host>,
+    /// The most that each host with a row in lsb.hosts ever has, if that is a number.
+    pub slots: BTreeMap<String, Option<u32>>,
+    pub default_slots: Option<u32>,
+    namer: Namer,
+    mentions: usize,
+    /// The first limit that was passed. Lists are not written out after that.
+    pub refusal: Option<Note>,
+}
+
+#[derive(Default)]
+pub struct Host {
+    pub labels: BTreeMap<String, String>,
+    pub is_client: bool,
+}
+
+impl Inventory {
+    pub fn new(rows: &[Record]) -> Self {
+        let (mut inventory, mut is_told) = (Self::default(), false);
+        for row in rows {
+            let Some(name) = row.get("HOSTNAME") else { continue };
+            let (labels, is_client) = (labels(row), row.read("SERVER", flag) == Some(false));
+            if !labels.is_empty() && !std::mem::replace(&mut is_told, true) {
+                name.note("types, models and resources label simulated hosts only: give real nodes the same labels");
+            }
+            for name in inventory.add(&name.value, name) {
+                inventory.hosts.entry(name).and_modify(|host| {
+                    host.labels.extend(labels.clone());
+                    host.is_client = is_client;
+                });
+            }
+        }
+        inventory
+    }
+
+    pub fn knows(&self, name: &str) -> bool {
+        self.namer.get(&name.to_lowercase()).is_some()
+    }
+
+    /// The node names, or patterns with `*`, that a word stands for.
+    pub fn add(&mut self, word: &str, setting: &Setting) -> BTreeSet<String> {
+        if word.len() > LONGEST_NAME || !word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.*[]:, ".contains(c)) {
+            setting.note(format!("{word} is left out: it is not the name of a host"));
+            return BTreeSet::new();
+        } else if self.refusal.is_some() {
+            return BTreeSet::new();
+        }
+        let names = expanded(&word.to_lowercase(), MOST_HOSTS).unwrap_or_else(|problem| {
+            setting.leave_out(problem);
+            Some(Vec::new())
+        });
+        let (mut nodes, mut changed) = (BTreeSet::new(), None);
+        for name in names.iter().flatten() {
+            if name.contains('*') {
+                let pattern = name.replace('_', "-");
+                nodes.extend(setting.read(|_| wildcard(pattern)));
+                continue;
+            }
+            let (is_new, node) = (!self.knows(name), self.namer.give(name));
+            if is_new && (node != *name || word.contains(char::is_uppercase)) {
+                let why = if node == valid(name) { "as Kubernetes needs" } else { "since another has its name" };
+                changed.get_or_insert_with(|| format!("{word} is renamed {why}: {node}"));
+            }
+            let labels = || [(HOST_LABEL.into(), node.clone())].into();
+            self.hosts.entry(node.clone()).or_insert_with(|| Host { labels: labels(), ..Host::default() });
+            nodes.insert(node);
+        }
+        changed.inspect(|change| setting.note(change));
+        if names.is_none() || self.hosts.len() > MOST_HOSTS {
+            self.refusal = Some(setting.refusal(format!("the files name more than {MOST_HOSTS} hosts")));
+        }
+        self.spend(nodes.len(), setting);
+        nodes
+    }
+
+    /// With each wildcard replaced by the hosts that it matches, so that the set can be taken from another.
+    pub fn spelt_out(&mut self, set: HostSet, setting: &Setting) -> HostSet {
+        let HostSet::Only(names) = set else { return set };
+        let (patterns, mut names): (BTreeSet<_>, _) = names.into_iter().partition(|name| name.contains('*'));
+        for pattern in patterns {
+            if self.spend(self.hosts.len(), setting) {
+                setting.note(format!("{pattern} stands here only for hosts that the files name"));
+                names.extend(self.hosts.keys().filter(|name| matches_wildcards(&pattern, name)).cloned());
+            }
+        }
+        HostSet::Only(names)
+    }
+
+    /// Whether so many more names may be handled.
+    pub fn spend(&mut self, names: usize, setting: &Setting) -> bool {
+        self.mentions = self.mentions.saturating_add(names);
+        if self.mentions > MOST_MENTIONS {
+            let cause = format!("the lists of hosts come to more than {MOST_MENTIONS} names");
+            self.refusal.get_or_insert_with(|| setting.refusal(cause));
+        }
+        self.refusal.is_none()
+    }
+}
+
+fn wildcard(pattern: String) -> Result<String, String> {
+    if is_label(&pattern.replace('*', "a")) { Ok(pattern) } else { Err(format!("{pattern:?} matches no node's name")) }
+}
+
+/// As `select[]` looks for them.
+fn labels(row: &Record) -> BTreeMap<String, String> {
+    let stated = ["type", "model"].into_iter().filter_map(|key| Some((key, row.get(&key.to_uppercase())?)));
+    let kinds = stated.filter(|(_, kind)| kind.value != "!").map(|(key, kind)| (kind, key, kind.value.as_str()));
+    let resources = row.get("RESOURCES").into_iter().flat_map(|setting| {
+        setting.words().map(move |word| {
+            let (key, value) = word.split_once('=').unwrap_or((word, "true"));
+            let shared = key.strip_prefix('!').inspect(|key| setting.note(format!("{key} is not kept exclusive")));
+            (setting, shared.unwrap_or(key), value)
+        })
+    });
+    let is_valid = |(setting, key, value): &(&Setting, &str, &str)| {
+        let is_valid = is_label(key) && is_label(value);
+        if !is_valid {
+            setting.leave_out(format!("{key}={value} cannot be a node's label"));
+        }
+        is_valid
+    };
+    kinds.chain(resources).filter(is_valid).map(|(_, key, value)| (key.into(), value.into())).collect()
+}
