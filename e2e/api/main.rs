@@ -20,6 +20,7 @@ mod failing_hosts;
 mod fair_share;
 mod foreign_pods;
 mod gangs;
+mod import;
 mod leadership;
 mod lifecycle;
 mod lsf;

@@ -25,6 +25,8 @@ mod reasons;
 mod record;
 mod resources;
 mod sections;
+#[cfg(test)]
+mod tests;
 mod thresholds;
 mod times;
 mod unmapped;

@@ -23,7 +23,7 @@ use crate::api::{
 type Row<'a> = (&'a Setting, &'a Record);
 
 pub fn apply(rows: &[Record], groups: &mut HostGroups, limits: &mut Limits) {
-    let rows = Vec::from_iter(rows.iter().filter_map(|row| Some((row.get("HOST_NAME")?, row))));
+    let rows = Vec::from_iter(rows.iter().filter_map(|row| Some((row.name("HOST_NAME")?, row))));
     let phases = phases(&Week::always(), rows.iter().map(|(_, row)| &row.when));
     let (mut rules, mut slots) = (IndexMap::new(), IndexMap::new());
     let mut is_used = vec![false; rows.len()];

@@ -38,7 +38,7 @@ impl Inventory {
     pub fn new(rows: &[Record]) -> Self {
         let (mut inventory, mut is_told) = (Self::default(), false);
         for row in rows {
-            let Some(name) = row.get("HOSTNAME") else { continue };
+            let Some(name) = row.name("HOSTNAME") else { continue };
             let (labels, is_client) = (labels(row), row.read("SERVER", flag) == Some(false));
             if !labels.is_empty() && !std::mem::replace(&mut is_told, true) {
                 name.note("types, models and resources label simulated hosts only: give real nodes the same labels");

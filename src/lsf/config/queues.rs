@@ -159,9 +159,10 @@ impl Queues {
         let (priority, absolute_priority) = (spec.priority, spec.absolute_priority.take());
         let parent = self.namer.fresh(&format!("{own}-group"));
         list.note(format!("these queues get a parent, {parent}, which orders their jobs"));
-        for name in list.words().map(|word| renamed(&self.namer, word, list)).chain([own]) {
-            if let Some((spec, _)) = self.specs.get_mut(&name) {
-                spec.parent = Some(parent.as_str().into());
+        for word in list.words().filter(|word| *word != source.value).chain([source.value.as_str()]) {
+            match self.namer.get(word).map(|name| &mut self.specs[name].0.parent) {
+                Some(vacant @ None) => *vacant = Some(parent.as_str().into()),
+                _ => list.note(format!("{word} is left out: it is no queue, or is in a group already")),
             }
         }
         self.specs.insert(parent, (QueueSpec { priority, absolute_priority, ..QueueSpec::default() }, None));

@@ -104,6 +104,16 @@ impl Record {
         self.get(key)?.read(parse)
     }
 
+    /// A key without which the rest means nothing.
+    pub fn name(&self, key: &str) -> Option<&Setting> {
+        let name = self.get(key);
+        for setting in self.settings.iter().filter(|_| name.is_none()) {
+            setting.meet(Fate::Taken);
+            setting.leave_out(format!("its entry has no {key}"));
+        }
+        name
+    }
+
     /// For a key that can vary: what holds in one of its [phases](Self::phases).
     pub fn during(&self, phase: &Week, key: &str) -> Option<&Setting> {
         self.lines(key).for_each(|setting| setting.meet(Fate::Passed));
@@ -162,11 +172,7 @@ pub fn join_branches(records: Vec<Record>, key: &str) -> Vec<Record> {
 pub fn named<'a>(records: impl IntoIterator<Item = &'a Record>, key: &str) -> Vec<(&'a Setting, &'a Record)> {
     let mut by_name = IndexMap::new();
     for record in records {
-        let Some(name) = record.get(key) else {
-            record.settings.iter().for_each(|setting| setting.meet(Fate::Taken));
-            record.settings.iter().for_each(|setting| setting.leave_out(format!("its entry has no {key}")));
-            continue;
-        };
+        let Some(name) = record.name(key) else { continue };
         if by_name.contains_key(&name.value) {
             name.leave_out(format!("{} is defined above", name.value));
             record.discard();

@@ -19,6 +19,7 @@ use crate::api::{
 };
 
 const MOST_LICENCES: usize = 1000;
+const AMOUNTS: [&str; 5] = ["SLOTS", "JOBS", "MEM", "TMP", "RESOURCE"];
 const RESERVED: [&str; 5] = ["jobs", "cpu", "memory", "pods", "ephemeral-storage"];
 
 pub fn licences(rows: &[Record]) -> BTreeMap<String, Licence> {
@@ -66,9 +67,11 @@ pub struct Known<'a> {
 }
 
 pub fn limit(record: &Record, known: &Known, mapping: &mut Mapping) {
-    for phase in record.phases() {
+    let phases = record.phases();
+    let is_ever_stated = phases.iter().any(|phase| AMOUNTS.iter().any(|key| record.during(phase, key).is_some()));
+    for phase in phases {
         let title = record.during(&phase, "NAME");
-        let amounts = ["SLOTS", "JOBS", "MEM", "TMP", "RESOURCE"].map(|key| record.during(&phase, key));
+        let amounts = AMOUNTS.map(|key| record.during(&phase, key));
         let name = title.map_or("limit", |title| &title.value);
         let (mut limit, mut sources) = (Limit::default(), Vec::from_iter(title));
         let is_sound = consumers(record, &phase, known, mapping, &mut limit, &mut sources).is_some();
@@ -79,7 +82,7 @@ pub fn limit(record: &Record, known: &Known, mapping: &mut Mapping) {
         match sources.first() {
             Some(source) if is_sound && limit.max.is_some() => mapping.limits.add(name, limit, &phase, source),
             // A section may have its amounts for part of the week only.
-            _ if amounts.iter().all(Option::is_none) && record.phases().len() > 1 => {}
+            _ if amounts.iter().all(Option::is_none) && is_ever_stated => {}
             _ => sources.iter().for_each(|source| source.leave_out("its limit has nothing that Sluice can hold to")),
         }
     }

@@ -3,11 +3,14 @@
 pub fn reason(key: &str) -> &'static str {
     match key {
         "NICE" | "CPULIMIT" | "FILELIMIT" | "DATALIMIT" | "STACKLIMIT" | "CORELIMIT" | "PROCESSLIMIT"
-        | "THREADLIMIT" => "a queue or profile sets no limits on processes",
+        | "THREADLIMIT" => "Sluice sets no nice value or ulimit",
         "SWAPLIMIT" | "SWP" => "pods have no swap",
         "PJOB_LIMIT" | "JL/P" | "SLOTS_PER_PROCESSOR" => "a slot is a CPU, so there is no limit for each processor",
         "PRE_EXEC" | "POST_EXEC" | "JOB_STARTER" => "only a job states commands; see an application profile's shell",
         "ADMINISTRATORS" | "GROUP_ADMIN" | "CLUSTERADMINS" => "Kubernetes' roles say who administers",
+        "R15S" | "R1M" | "R15M" | "UT" | "PG" | "IO" | "LS" | "IT" | "TMP" | "MEM" => {
+            "only the thresholds of lsb.hosts and lsb.queues hold back jobs"
+        }
         "EXCLUSIVE" => "every queue takes exclusive jobs",
         "INTERACTIVE" => "a queue does not tell interactive jobs from others",
         "STOP_COND" | "RESUME_COND" => "only load thresholds suspend and resume jobs",

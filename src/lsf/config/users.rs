@@ -65,7 +65,7 @@ impl Users {
 
     /// The User section. A row for a user replaces that for `GROUP@`, and either replaces `default`.
     pub fn limit(&self, rows: &[Record], limits: &mut Limits) {
-        let rows = Vec::from_iter(rows.iter().filter_map(|row| Some((row.get("USER_NAME")?, row))));
+        let rows = Vec::from_iter(rows.iter().filter_map(|row| Some((row.name("USER_NAME")?, row))));
         for phase in phases(&Week::always(), rows.iter().map(|(_, row)| &row.when)) {
             let mut in_force = IndexMap::new();
             for (source, row) in rows.iter().filter(|(_, row)| row.when.covers(&phase)) {
