@@ -15,8 +15,9 @@ BUILD_STATIC = cargo rustc --locked --profile $(1) --bin sluice -- -C target-fea
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /make \1\t/p' Makefile | expand -t 22
 
-test: tools static ## Run every test; without root, name those that need real kubelets
+test: tools static e2e/console/node_modules ## Run every test; without root, name those that need real kubelets
 	cargo test --locked
+	SLUICE=$(abspath $(TARGET))/debug/sluice node --test --test-concurrency=1 'e2e/console/*.test.js'
 	e2e/test-on-kubelets $(TARGET)/static/sluice
 
 test-clients: tools static ## Run dask-jobqueue, Snakemake, Parsl and PSI/J through LSF's commands; needs root
@@ -45,11 +46,12 @@ bench-reuse: tools release ## Time pod reuse beside an Indexed Job, on real kube
 bench-scheduler: ## Measure the scheduler alone
 	@cargo bench --locked --bench scheduler
 
-lint: tools ## Check formatting, lints, types, the chart, and that generated files are current
+lint: tools console/node_modules ## Check formatting, lints, types, the chart, and that generated files are current
 	cargo fmt --check
 	cargo clippy --locked --all-targets --test kubelets -- -D warnings
 	shellcheck --external-sources --check-sourced $(SCRIPTS)
 	mypy --config-file e2e/mypy.ini --cache-dir $(TARGET)/mypy $(PYTHON)
+	console/node_modules/.bin/tsc --project console
 	$(HELM) lint --strict charts/sluice --set dashboard.enabled=true
 	rm -rf $(TARGET)/generated
 	cargo run --locked --quiet -- crds $(TARGET)/generated/crds
@@ -77,6 +79,9 @@ release: ## Build target/static/release/sluice, the binary in the image
 static: ## Build target/static/sluice, an unoptimised binary that runs in an empty image
 	$(call BUILD_STATIC,dev)
 	install -D $(TARGET)/debug/sluice $(TARGET)/static/sluice
+
+%/node_modules: %/package-lock.json
+	npm ci --prefix $* --no-audit --no-fund
 
 tools: ## Fetch Kubernetes, etcd and Helm; as root, also a container runtime
 	@e2e/cluster install

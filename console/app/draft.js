@@ -50,6 +50,7 @@ function configuration({ config = "", importNotes = "[]" }) {
   async function take(loading) {
     try {
       const loaded = await loading;
+      path.setCustomValidity("");
       showNotes(loaded.notes);
       text.replace(loaded.text);
       for (const name of ["config", "configurationPath"]) complain(element, name, "");
@@ -57,12 +58,13 @@ function configuration({ config = "", importNotes = "[]" }) {
       complain(element, "configurationPath", api.messageOf(error));
     }
   }
-  const { element: chooser } = source({
+  const { element: chooser, path } = source({
     noun: "configuration",
     placeholder: "Path to manifests, or to an LSF folder",
     upload: (file) => take(read(file)),
     load: (path) => take(api.loadConfig(path)),
   });
+  path.addEventListener("input", () => path.setCustomValidity(path.value && "Load this path first, or clear it."));
   const hint = "Queues, host groups, the Policy and Nodes, as YAML.";
   const element = card({ title: "Configuration", hint },
     chooser, problemWith("configurationPath"), text.element, problemWith("config"), notes, kept);
@@ -98,7 +100,7 @@ function settings({ note, hosts, arrivalRate = "1", handOver = "atOnce", licence
   });
   return card({ title: "Settings" },
     field("note", "Note", "What this version tries.", { value: note, placeholder: "Optional", spellcheck: "true" }),
-    field("hosts", "Hosts", "COUNTxCPUS, such as 120x2. If empty: the configuration’s Nodes, or else what the trace states.",
+    field("hosts", "Hosts", "COUNTxCPUS, such as 120x2. If empty: the configuration’s Nodes, else the trace’s CPUs.",
       { value: hosts }),
     field("arrivalRate", "Arrival rate", "2 submits the same jobs in half the time.",
       { value: arrivalRate, inputmode: "decimal" }),

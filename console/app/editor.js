@@ -1,6 +1,7 @@
 // A text area with line numbers, which marks the line that a problem names.
 
 import { fill, h } from "../view/dom.js";
+import { faultLine } from "./fault-line.js";
 
 /**
  * @param {string} name
@@ -15,18 +16,18 @@ export function editor(name, label, text, placeholder) {
   let faulty = 0;
 
   function number() {
-    const numbers = area.value.split("\n").map((_, at) => `${at + 1}\n`);
+    const numbers = area.value.split("\n").map((_, at) => String(at + 1));
     const mark = numbers[faulty - 1];
     fill(gutter, mark
-      ? [numbers.slice(0, faulty - 1).join(""), h("mark", {}, mark), numbers.slice(faulty).join("")]
-      : numbers.join(""));
+      ? [[...numbers.slice(0, faulty - 1), ""].join("\n"), h("mark", {}, mark), `\n${numbers.slice(faulty).join("\n")}`]
+      : numbers.join("\n"));
     gutter.scrollTop = area.scrollTop;
   }
 
   area.addEventListener("input", number);
   area.addEventListener("scroll", () => (gutter.scrollTop = area.scrollTop));
   area.addEventListener("problem", (event) => {
-    faulty = event instanceof CustomEvent ? Number(/\bline (\d+)/.exec(event.detail)?.[1] ?? 0) : 0;
+    faulty = event instanceof CustomEvent ? faultLine(event.detail, area.value) : 0;
     if (faulty > 0) {
       const end = area.value.split("\n", faulty).join("\n").length;
       area.setSelectionRange(end, end);

@@ -67,7 +67,10 @@ function versionList(id, versions) {
       {
         title: "Version",
         isText: true,
-        cell: ({ number, note }) => [h("a", { href: links.version(id, number) }, `Version ${number}`), h("small", {}, note)],
+        cell: ({ number, note }) => [
+          h("a", { href: links.version(id, number) }, `Version ${number}`),
+          h("small", {}, note),
+        ],
       },
       { title: "State", isText: true, cell: ({ state }) => badge(state) },
       ...[meanWait, p95Wait, meanSlowdown, utilisation, fairness].map((metric) => ({

@@ -88,7 +88,8 @@ const valuesOf = (form) => Object.fromEntries([...new FormData(form)].map(([name
  */
 export function lastingForm(action, initial, fields, submit) {
   const key = location.hash;
-  const element = form(action, fields({ ...initial, ...JSON.parse(sessionStorage.getItem(key) ?? "{}") }), async (values) => {
+  const kept = JSON.parse(sessionStorage.getItem(key) ?? "{}");
+  const element = form(action, fields({ ...initial, ...kept }), async (values) => {
     const next = await submit(values);
     sessionStorage.removeItem(key);
     location.assign(next);

@@ -55,7 +55,7 @@ function list(experiments) {
       ],
     },
     { title: "State", isText: true, cell: ({ latest }) => latest && badge(latest.state) },
-    { title: "Mean wait, against the baseline", cell: ({ latest }) => besideBaseline(METRICS.meanWait, latest?.headline) },
+    { title: "Mean wait against baseline", cell: ({ latest }) => besideBaseline(METRICS.meanWait, latest?.headline) },
     { title: "Created", cell: ({ created }) => moment(created) },
   ], rows);
 }

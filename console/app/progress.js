@@ -23,16 +23,17 @@ export async function progress(id, number, left) {
 
   /** @param {Run} run */
   function show({ queued, compression, progress }) {
-    const speed = compression ? `${duration(compression)} of simulated time a second` : "as fast as possible";
-    fill(status, queued ? "Waiting for another replay to end." : progress ? `Running ${speed}.` : "Reading the workload.");
+    const speed = compression ? `at ${duration(compression)} of simulated time a second` : "as fast as possible";
+    const stage = progress ? `Running ${speed}.` : "Reading the workload.";
+    fill(status, queued ? "Waiting for another replay to end." : stage);
     if (!progress) return;
     const { elapsed, jobs, finished, running, busyCpus, cpus, timeline } = progress;
     Object.assign(bar, { max: jobs, value: finished });
     fill(tiles,
       tile("Simulated time", duration(elapsed), "since the first submission"),
       tile("Finished", figure(finished), `of ${figure(jobs)}`),
-      tile("Running", figure(running), "jobs"),
-      tile("Waiting", figure(progress.waiting), "jobs"),
+      tile("Running", figure(running)),
+      tile("Waiting", figure(progress.waiting)),
       tile("CPUs in use", figure(busyCpus), `${percent(cpus > 0 ? busyCpus / cpus : 0)} of ${figure(cpus)}`));
     const courses = [{ label: `Version ${number}`, tone: "tone-0", timeline }];
     busy.show(overTime(courses, "busyCpus", cpus));

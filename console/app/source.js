@@ -12,7 +12,8 @@ import { h } from "../view/dom.js";
 export function source({ noun, placeholder, upload, load }) {
   const file = h("input", { type: "file", class: "unseen", "aria-label": `Upload a ${noun}` });
   const path = h("input", { id: `${noun}Path`, placeholder, spellcheck: "false", "aria-label": `Path of a ${noun}` });
-  const button = h("button", { type: "button", "aria-label": `Load the ${noun}`, click: () => load(path.value) }, "Load");
+  const button = h("button", { type: "button", "aria-label": `Load the ${noun}` }, "Load");
+  button.addEventListener("click", () => load(path.value));
   file.addEventListener("change", () => {
     if (file.files?.[0]) upload(file.files[0]);
     // So that the same file, once mended, can be chosen again.

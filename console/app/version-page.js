@@ -25,7 +25,8 @@ export async function versionPage(id, number, left) {
   const { report, note } = version;
   const title = `Version ${number}`;
   const finished = versions.filter((other) => other.state === "done" || other === summary).map((other) => other.number);
-  const size = report && `${count(report.jobs, "job")} on ${count(report.hosts, "host")} with ${count(report.cpus, "CPU")}`;
+  const size = report &&
+    `${count(report.jobs, "job")} on ${count(report.hosts, "host")} with ${count(report.cpus, "CPU")}`;
   const head = heading(note ? `${title}: ${note}` : title, [workload, size].filter(Boolean).join(" · "),
     report && h("a", { class: "button", href: api.jobsCsv(id, number), download: true }, "Jobs as CSV"),
     report && h("a", { class: "button", href: links.compare(id, finished) }, "Compare"),

@@ -91,13 +91,12 @@ function figureColumn(title, metric, subject, reference) {
   const value = (row, of) => row.of.get(of)?.[metric.key];
   return {
     title,
+    hasDelta: reference && reference !== subject,
     rank: (row) => value(row, subject),
     cell(row) {
       const own = value(row, subject);
-      if (own === undefined) return undefined;
-      if (!reference || reference === subject) return metric.format(own);
-      const other = value(row, reference);
-      return [metric.format(own), other === undefined ? h("span", { class: "delta" }) : delta(metric, own, other)];
+      const other = reference && reference !== subject ? value(row, reference) : undefined;
+      return own === undefined ? undefined : [metric.format(own), other !== undefined && delta(metric, own, other)];
     },
   };
 }

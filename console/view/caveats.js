@@ -10,13 +10,16 @@ import { table } from "./table.js";
 const FATES = { rejected: "Rejected", neverStarted: "Never started", cutShort: "Cut short", requeued: "Requeued" };
 
 /**
- * Jobs that never ran are in no figure, which flatters the rest.
+ * What makes a version's figures unlike the baseline's.
  * @param {Finished} version
  */
-export function missingJobs({ number: version, report: { jobs, simulated } }) {
+export function warnings({ number: version, settings: { arrivalRate }, report: { jobs, simulated, baseline } }) {
   const missing = jobs - simulated.jobs;
-  const text = `In version ${version}, ${number(missing)} of ${count(jobs, "job")} never ran. Its figures leave them out.`;
-  return missing > 0 && notice("warning", text);
+  const texts = [
+    missing > 0 && `${number(missing)} of ${count(jobs, "job")} never ran. Its figures leave them out.`,
+    baseline && arrivalRate !== 1 && `jobs arrive ${arrivalRate} times as fast as in the baseline.`,
+  ];
+  return texts.map((text) => text && notice("warning", `In version ${version}, ${text}`));
 }
 
 /** @param {Finished} version */
@@ -44,8 +47,14 @@ export function remarks({ skipped, approximated }) {
     list("Replayed roughly", approximated));
 }
 
-/** @param {Finished} version */
-export const notes = ({ report, importNotes }) => [
-  noteList("Assumptions of the replay", report.notes),
-  noteList("Notes from the import", importNotes),
-];
+/**
+ * @param {Finished} version
+ * @param {Finished} [earlier] Its notes are not repeated.
+ */
+export function notes({ report, importNotes }, earlier) {
+  const known = new Set(earlier && [...earlier.report.notes, ...earlier.importNotes]);
+  return [
+    noteList("Assumptions of the replay", report.notes.filter((note) => !known.has(note))),
+    noteList("Notes from the import", importNotes.filter((note) => !known.has(note))),
+  ];
+}

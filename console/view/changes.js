@@ -1,6 +1,6 @@
 // A version's configuration and settings, and how they differ from another's.
 
-/** @import { Finished, Version } from "../types.js" */
+/** @import { Finished } from "../types.js" */
 import { notes } from "./caveats.js";
 import { diff } from "./diff.js";
 import { h } from "./dom.js";
@@ -25,7 +25,7 @@ export function setup(version) {
 }
 
 /**
- * @param {Version} before
+ * @param {Finished} before
  * @param {Finished} after
  */
 export function changes(before, after) {
@@ -38,7 +38,7 @@ export function changes(before, after) {
     settings.length > 0 && facts(settings.map(([name, value]) => [name, `${old.get(name)} → ${value}`])),
     lines.length > 0
       ? h("pre", { class: "code diff", tabindex: 0 }, shown)
-      : h("p", { class: "muted" }, `The configuration is the same${settings.length > 0 ? "" : ", and so are the settings"}.`),
+      : h("p", { class: "muted" }, settings.length > 0 ? "The configuration is the same." : "Nothing differs."),
     lines.length > MOST_LINES && h("p", { class: "muted" }, `${lines.length - MOST_LINES} more lines are not shown.`),
-    notes(after));
+    notes(after, before));
 }

@@ -124,8 +124,8 @@ export class Chart {
     const place = x.place(hits[0].point.x);
     fill(this.#cursor,
       svg("path", { class: "axis", d: `M${this.#across(place)},${this.#up(0)}V${this.#up(1)}` }),
-      hits.map(({ series, point }) =>
-        svg("circle", { class: series.tone, cx: this.#across(x.place(point.x)), cy: this.#up(y.place(point.y)), r: 4 })));
+      hits.map(({ series: { tone }, point }) =>
+        svg("circle", { class: tone, cx: this.#across(x.place(point.x)), cy: this.#up(y.place(point.y)), r: 4 })));
     fill(this.#readout,
       h("strong", {}, x.describe(hits[0].point.x)),
       hits.flatMap(({ series, point }) => [swatch(series), h("span", {}, y.describe(point.y))]));

@@ -2,7 +2,7 @@
 
 /** @import { Comparison, Subject } from "../types.js" */
 import { comparedBreakdowns } from "./breakdown.js";
-import { mishaps, missingJobs, remarks } from "./caveats.js";
+import { mishaps, remarks, warnings } from "./caveats.js";
 import { changes, setup } from "./changes.js";
 import { fill, h } from "./dom.js";
 import { count } from "./format.js";
@@ -33,11 +33,11 @@ export function comparison({ name, workload, versions }, ...actions) {
   const isOneCluster = versions.every(({ report }) => report.cpus === first.report.cpus);
   return [
     heading(name, `Comparison on ${workload} · ${count(first.report.jobs, "job")}`, ...actions),
-    ...versions.map(missingJobs),
+    ...versions.flatMap(warnings),
     card({ title: "Figures", tools }, figures),
     timeGraphs(subjects, isOneCluster ? first.report.cpus : undefined),
     columns(waitGraph(subjects), reasonBars(subjects)),
-    columns(...versions.map((version, at) => (at === 0 ? setup(version) : changes(versions[at - 1] ?? first, version)))),
+    columns(setup(first), ...versions.slice(1).map((version, at) => changes(versions[at] ?? first, version))),
     ...versions.map(mishaps),
     groups,
     remarks(first.report),

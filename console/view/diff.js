@@ -1,4 +1,4 @@
-// The lines in which two texts differ.
+// The lines in which two YAML texts differ, but for blank lines and lines of comment.
 
 /** @typedef {{ kind: "same" | "added" | "removed" | "gap", text: string }} Line */
 
@@ -7,7 +7,7 @@ const CONTEXT = 3;
 const MOST_PAIRS = 4_000_000;
 
 /** @param {string} text */
-const linesOf = (text) => (text.trim() === "" ? [] : text.trimEnd().split(/\r?\n/));
+const linesOf = (text) => text.split(/\r?\n/).filter((line) => !/^\s*(#|$)/.test(line));
 
 /** @type {(kind: Line["kind"], texts: string[]) => Line[]} */
 const marked = (kind, texts) => texts.map((text) => ({ kind, text }));
@@ -44,7 +44,8 @@ function align(old, now) {
     const common = (i, j) => lengths[i * width + j] ?? 0;
     for (let a = old.length - 1; a >= 0; a--) {
       for (let b = now.length - 1; b >= 0; b--) {
-        lengths[a * width + b] = old[a] === now[b] ? common(a + 1, b + 1) + 1 : Math.max(common(a + 1, b), common(a, b + 1));
+        const diagonal = common(a + 1, b + 1) + Number(old[a] === now[b]);
+        lengths[a * width + b] = Math.max(diagonal, common(a + 1, b), common(a, b + 1));
       }
     }
     while (i < old.length && j < now.length) {

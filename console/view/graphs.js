@@ -21,7 +21,7 @@ const MOST_POINTS = 120;
 export function overTime(courses, key, cpus) {
   const timelines = courses.map(({ timeline }) => timeline).filter((timeline) => timeline[key].length > 0);
   const origin = Math.min(...timelines.map(({ start }) => start));
-  const span = Math.max(0, ...timelines.map((timeline) => timeline.start + timeline.step * timeline[key].length - origin));
+  const span = Math.max(0, ...timelines.map(({ start, step, [key]: values }) => start + step * values.length - origin));
   const series = courses.map(({ label, tone, timeline: { start, step, [key]: values } }) => {
     const merged = Math.max(Math.round(span / MOST_POINTS / step), 1);
     const points = Array.from({ length: Math.ceil(values.length / merged) }, (_, at) => {

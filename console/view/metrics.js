@@ -37,6 +37,7 @@ export const DEFINITIONS =
  */
 export function delta({ better }, value, reference) {
   if (value === reference) return h("span", { class: "delta" }, "same");
+  if (Math.abs(value / reference - 1) < 0.001) return h("span", { class: "delta" }, "≈ same");
   const direction = Math.sign(value - reference);
   const verdict = better === 0 ? undefined : direction === better ? "better" : "worse";
   return h("span", { class: `delta ${verdict ?? ""}`, title: verdict },
@@ -49,6 +50,5 @@ export function delta({ better }, value, reference) {
 function sizeOfChange(ratio) {
   if (ratio >= 10) return `${number(ratio)}×`;
   const change = Math.abs(ratio - 1) * 100;
-  if (change < 0.1) return "<0.1%";
   return `${change.toFixed(change < 10 ? 1 : 0)}%`;
 }

@@ -53,7 +53,8 @@ export function reasonBars(subjects) {
     h("div", {},
       h("dt", {}, h("strong", {}, reason), h("span", { class: "muted" }, MEANINGS[reason])),
       waiters.map((subject) => bar(subject, reason))));
-  return card({ title: "Time lost to each pending reason", hint: "All jobs’ waits, added up. A trace records no reasons." },
+  const hint = "All jobs’ waits, added up. A trace records no reasons.";
+  return card({ title: "Time lost to each pending reason", hint },
     rows.length > 0 ? h("dl", { class: "bars" }, rows) : h("p", { class: "muted" }, "No job waited."),
     waiters.length > 1 && h("div", { class: "legend" }, waiters.map(swatch)));
 }

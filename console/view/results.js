@@ -2,7 +2,7 @@
 
 /** @import { Finished } from "../types.js" */
 import { breakdowns } from "./breakdown.js";
-import { mishaps, missingJobs, remarks } from "./caveats.js";
+import { mishaps, remarks, warnings } from "./caveats.js";
 import { setup } from "./changes.js";
 import { h } from "./dom.js";
 import { timeGraphs, waitGraph } from "./graphs.js";
@@ -24,7 +24,7 @@ export function results(version) {
     return tile(metric.label, metric.format(value), beside, delta(metric, value, recorded));
   });
   return [
-    missingJobs(version),
+    ...warnings(version),
     h("dl", { class: "tiles" }, tiles),
     timeGraphs(subjects, report.cpus),
     columns(waitGraph(subjects), reasonBars(subjects)),

@@ -13,6 +13,7 @@ const ALPHABET = new Intl.Collator("en", { numeric: true });
  * @property {Child} title
  * @property {(row: Row) => Child | Child[]} cell
  * @property {boolean} [isText] Figures align to the right, and text to the left.
+ * @property {boolean} [hasDelta] Its figures have a change beside them.
  * @property {(row: Row) => number | string | undefined} [rank] What it sorts by.
  */
 
@@ -78,8 +79,11 @@ function order(one, other, isAscending) {
   return isAscending ? difference : -difference;
 }
 
-/** @type {(column: { isText?: boolean }, title: Child) => HTMLElement} */
-const head = ({ isText }, title) => h("th", { scope: "col", class: isText ? undefined : "figure" }, title);
+/** @type {(column: { isText?: boolean, hasDelta?: boolean }) => string} */
+const style = ({ isText, hasDelta }) => (isText ? "text" : hasDelta ? "figure with-delta" : "figure");
+
+/** @type {<Row>(column: Column<Row>, title: Child) => HTMLElement} */
+const head = (column, title) => h("th", { scope: "col", class: style(column) }, title);
 
 /** @type {(heads: HTMLElement[], body: HTMLElement) => HTMLElement} */
 const frame = (heads, body) =>
@@ -87,5 +91,4 @@ const frame = (heads, body) =>
 
 /** @type {<Row>(columns: Column<Row>[], rows: Row[]) => HTMLElement[]} */
 const lines = (columns, rows) =>
-  rows.map((row) =>
-    h("tr", {}, columns.map(({ cell, isText }) => h("td", { class: isText ? undefined : "figure" }, cell(row) ?? "–"))));
+  rows.map((row) => h("tr", {}, columns.map((column) => h("td", { class: style(column) }, column.cell(row) ?? "–"))));

@@ -44,7 +44,7 @@ impl Server {
     pub async fn bind(address: SocketAddr, folder: &Path) -> anyhow::Result<Self> {
         ensure!(
             address.ip().is_loopback(),
-            "the console listens only on loopback, which {} is not: to use it from elsewhere, forward its port by ssh -L",
+            "the console listens only on loopback, which {} is not: from elsewhere, forward its port by ssh -L",
             address.ip()
         );
         let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;

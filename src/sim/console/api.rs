@@ -167,6 +167,7 @@ async fn comparison_file(console: State, id: Path<ExperimentId>, choice: Query<C
 }
 
 fn download(name: &str, kind: &str, content: impl IntoResponse) -> Response {
+    let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.', "-");
     let headers = [
         (CONTENT_TYPE, format!("{kind}; charset=utf-8")),
         (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),

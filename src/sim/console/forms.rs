@@ -37,7 +37,8 @@ impl DraftForm {
         let config = Config::parse(&self.config).map_err(|error| Field::Config.problem(error))?;
         let (note, settings, compression) =
             (label(Field::Note, &self.note)?, self.settings()?, compression(&self.compression)?);
-        Replay::new(&config, &trace()?, &settings).map_err(|error| Field::Hosts.problem(error))?;
+        let without_option = |error: anyhow::Error| Field::Hosts.problem(error.to_string().replace("--hosts ", ""));
+        Replay::new(&config, &trace()?, &settings).map_err(without_option)?;
         Ok((Draft { config: self.config, settings, note, import_notes: self.import_notes }, compression))
     }
 

@@ -4,7 +4,6 @@ use std::{fmt, num::NonZeroU32, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-const LONGEST_ID: usize = 64;
 const LONGEST_STEM: usize = 48;
 const LONGEST_FILE_NAME: usize = 255;
 
@@ -32,8 +31,7 @@ impl TryFrom<String> for ExperimentId {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "-_. ".contains(letter));
-        match is_plain && !text.starts_with('.') && (1..=LONGEST_ID).contains(&text.len()) {
+        match is_one_name(&text) && !text.starts_with('.') {
             true => Ok(Self(text)),
             false => Err(format!("{text:?} is not the name of an experiment's folder")),
         }
@@ -63,8 +61,7 @@ impl TryFrom<String> for FileName {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let is_plain = !text.contains(|letter: char| letter == '/' || letter.is_control());
-        match is_plain && !matches!(&*text, "" | "." | "..") && text.len() <= LONGEST_FILE_NAME {
+        match is_one_name(&text) {
             true => Ok(Self(text)),
             false => Err(format!("{text:?} is not the name of a file")),
         }
@@ -75,4 +72,9 @@ impl fmt::Display for FileName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
+}
+
+fn is_one_name(text: &str) -> bool {
+    let is_plain = !text.contains(|letter: char| letter == '/' || letter.is_control());
+    is_plain && !matches!(text, "" | "." | "..") && text.len() <= LONGEST_FILE_NAME
 }

@@ -5,7 +5,8 @@ use tempfile::{TempDir, tempdir};
 use super::*;
 use crate::sim::{config::Config, replay::Replay, trace};
 
-const WORKLOAD_TEXT: &str = "; MaxProcs: 2\n1 0 5 60 2 -1 -1 2 100 -1 1 1 1 -1 -1 -1 -1 -1\n";
+/// Its figures are round, so they come back from JSON to the last bit.
+const WORKLOAD_TEXT: &str = "; MaxProcs: 2\n1 0 3600 3600 2 -1 -1 2 3600 -1 1 1 1 -1 -1 -1 -1 -1\n";
 
 fn open() -> (TempDir, Writer) {
     let folder = tempdir().unwrap();
@@ -96,4 +97,25 @@ fn a_folder_has_one_writer_which_clears_what_the_last_one_left() {
     let _writer = Writer::open(folder.path()).unwrap();
     assert!(!leftover.exists());
     assert!(Writer::open(folder.path()).err().unwrap().to_string().contains("another console"));
+}
+
+/// The fixture was saved by the first release that had experiments, and must never be rewritten.
+#[test]
+fn the_first_format_still_opens() {
+    let store = Store::at(concat!(env!("CARGO_MANIFEST_DIR"), "/src/sim/experiments/fixtures").as_ref());
+    let experiment = store.experiment(&"format-1".parse().unwrap()).unwrap();
+    let [done, cancelled] = [1, 2].map(|number| experiment.version(number.try_into().unwrap()).unwrap());
+    assert_eq!(cancelled.outcome().unwrap(), Outcome::Stopped(Stop::Cancelled));
+    assert!(matches!(done.outcome().unwrap(), Outcome::Done(headline) if headline.simulated.jobs == 3));
+
+    let settings = &done.record.settings;
+    assert_eq!((settings.hosts, settings.arrival_rate), ("2x1".parse().ok(), 2.0));
+    assert_eq!(settings.licence_poll.map(String::from).as_deref(), Some("1m30s"));
+    let report = done.report().unwrap().unwrap();
+    assert_eq!((report.simulated.overall.mean_wait, report.baseline.unwrap().overall.mean_wait), (600.0, 900.0));
+    assert_eq!((report.skipped.total(), report.mishaps.len()), (1, 1));
+
+    let (config, trace) =
+        (Config::parse(&done.config().unwrap()).unwrap(), trace::read(&experiment.workload()).unwrap());
+    assert_eq!(Replay::new(&config, &trace, settings).unwrap().progress().jobs, report.jobs);
 }

@@ -124,7 +124,7 @@ impl Version {
         write_jobs: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         files::write(&self.jobs_csv(), write_jobs)?;
-        files::write_json(&self.folder.join(REPORT), report)
+        files::write(&self.folder.join(REPORT), |output| Ok(serde_json::to_writer(output, report)?))
     }
 
     pub fn stop(&self, stop: &Stop) -> anyhow::Result<()> {
