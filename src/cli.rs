@@ -12,6 +12,7 @@ mod output;
 mod queues;
 mod service;
 mod sim;
+mod simulation;
 mod target;
 mod why;
 
@@ -139,7 +140,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Requeue(options) => job_control::run(Verb::Act(ActionKind::Requeue), options).await,
         Command::Close(options) => host_control::close(options).await,
         Command::Open(options) => host_control::open(options).await,
-        Command::Sim(command) => sim::run(command).await,
+        Command::Sim(command) => return sim::run(command).await,
         Command::Operator(options) => operator::run(options, service::shutdown_signal()?).await,
         Command::Agent(options) => agent::run(options, service::shutdown_signal()?).await,
         Command::Cleanup(options) => operator::cleanup::run(options).await,

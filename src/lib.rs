@@ -12,3 +12,4 @@ pub mod operator;
 pub mod runner;
 pub mod scheduler;
 pub mod sim;
+mod statuses;

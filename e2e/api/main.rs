@@ -37,6 +37,7 @@ mod restarts;
 mod reuse;
 mod simulator;
 mod sizing;
+mod snapshot;
 mod stale_views;
 mod suspension;
 mod taints;

@@ -8,6 +8,7 @@ use kube::{Api, Client, ResourceExt, api::ListParams};
 use serde::de::DeserializeOwned;
 use tokio::{net::TcpStream, time::timeout};
 
+use super::simulation::Simulation;
 use crate::{
     api::{
         keys::LEASE_NAME,
@@ -30,7 +31,10 @@ pub async fn connect_patiently() -> anyhow::Result<Client> {
 }
 
 async fn connect_with(read_timeout: Option<Duration>) -> anyhow::Result<Client> {
-    let mut config = kube::Config::infer().await.context("cannot find a kubeconfig")?;
+    let mut config = match Simulation::current()? {
+        Some(simulation) => simulation.config()?,
+        None => kube::Config::infer().await.context("cannot find a kubeconfig")?,
+    };
     config.default_retry = false;
     config.read_timeout = read_timeout;
     connection::open(config)

@@ -1,10 +1,13 @@
 //! `sluice sim`
 
+mod moment;
 mod run;
 mod serve;
+mod shell;
+mod snapshot;
 mod summary;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, process::ExitCode};
 
 use crate::{
     model::trace::Trace,
@@ -17,13 +20,20 @@ pub enum Command {
     Run(run::Options),
     /// Open a web console, to save experiments, watch them run and compare them
     Serve(serve::Options),
+    /// Stop a replay at a chosen time, and look into it with bjobs, bhosts, bqueues and `sluice why`
+    Shell(shell::Options),
+    /// Save the live cluster's configuration, nodes and job history, for a replay
+    Snapshot(snapshot::Options),
 }
 
-pub async fn run(command: Command) -> anyhow::Result<()> {
-    match command {
+pub async fn run(command: Command) -> anyhow::Result<ExitCode> {
+    let outcome = match command {
+        Command::Shell(options) => return shell::run(options).await,
         Command::Run(options) => run::run(options),
         Command::Serve(options) => serve::run(options).await,
-    }
+        Command::Snapshot(options) => snapshot::run(options).await,
+    };
+    outcome.map(|()| ExitCode::SUCCESS)
 }
 
 /// What to replay, and on what.
@@ -45,6 +55,7 @@ impl Inputs {
         self.settings.check()?;
         let (text, notes) = self.config.as_deref().map(Config::text).transpose()?.unwrap_or_default();
         notes.iter().for_each(|note| eprintln!("{}", super::output::printable(note)));
-        Ok((Config::parse(&text)?, sim::trace::read(&self.trace)?))
+        let config = Config::parse(&text)?;
+        sim::trace::read_for(&self.trace, &config).map(|trace| (config, trace))
     }
 }

@@ -14,6 +14,7 @@ use super::{
     jobs::{JobView, counts},
     operator_link::{Link, connect},
     output::{Format, error_text, printable},
+    simulation::now,
     target::{JobTarget, Scope, get, title},
 };
 use crate::{
@@ -24,7 +25,6 @@ use crate::{
         pod::PodFacts,
         query::{PATIENT_WHY_PATH, WHY_PATH},
     },
-    cluster_time,
     model::{
         names::{HostName, QueueName, abridged},
         reason::{Phase, Reason},
@@ -73,7 +73,7 @@ struct Answer {
 
 pub async fn run(options: Options) -> anyhow::Result<()> {
     let client = connect().await?;
-    let (namespace, now) = (options.scope.namespace(&client), cluster_time::now(&client).await?);
+    let (namespace, now) = (options.scope.namespace(&client), now(&client).await?);
     let (waiter, mut answer) = match options.job.split_once('/') {
         Some(("pod" | "pods" | "po", name)) => about_pod(&client, namespace, name).await?,
         _ => about_job(&client, namespace, &JobTarget::new(&options.job), now).await?,

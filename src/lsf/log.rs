@@ -3,7 +3,6 @@
 mod events;
 mod fields;
 mod hosts;
-mod parents;
 mod record;
 mod runs;
 mod wanted;

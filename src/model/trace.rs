@@ -1,12 +1,16 @@
 //! A recorded workload: what each job asked for, and what became of it.
 
 mod builder;
+mod parents;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::builder::{MOST_SLOTS, Skip, TraceBuilder};
+pub use self::{
+    builder::{Skip, TraceBuilder},
+    parents::Parents,
+};
 use super::{
     constraints::Constraints,
     names::QueueName,
@@ -23,6 +27,8 @@ pub struct Trace {
     pub epoch: Time,
     /// How many CPUs the file says that the cluster had.
     pub cpus: Option<u32>,
+    /// The CPUs of each host that jobs were seen on, largest first, if the file names hosts.
+    pub host_cpus: Vec<u32>,
     /// The records that gave no job.
     pub skipped: Remarks,
     /// What is replayed only roughly.

@@ -1,6 +1,9 @@
 //! Reads a recorded workload, in whichever format its content shows.
 
+pub mod history;
 mod swf;
+#[cfg(test)]
+mod tests;
 
 use std::{
     fs::File,
@@ -11,8 +14,10 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
+use serde::Deserialize;
 
-use self::swf::Swf;
+use self::{history::History, swf::Swf};
+use super::config::Config;
 use crate::{
     api::policy::Site,
     lsf::log::Log,
@@ -23,7 +28,7 @@ const GZIP: [u8; 2] = [0x1f, 0x8b];
 const BUFFER: usize = 1 << 16;
 /// How many lines of no known format may come before the first record.
 const MOST_STRANGE_LINES: u64 = 100;
-const FORMATS: &str = "lsb.acct, lsb.events or SWF";
+const FORMATS: &str = "lsb.acct, lsb.events, SWF or a snapshot";
 
 #[derive(Clone, Copy)]
 struct Limits {
@@ -39,15 +44,19 @@ const LIMITS: Limits = Limits { line_bytes: 16 << 20, bytes: 32 << 30, lines: 10
 enum Format<'a> {
     Swf,
     Lsf(Box<Log<'a>>),
+    History(History),
 }
 
 /// For a site whose memory is in MB, and reserved for each host.
 pub fn read(path: &Path) -> Result<Trace> {
-    read_for(path, &Site::default())
+    read_for(path, &Config::default())
 }
 
-/// The site says what the amounts in LSF's requirement strings mean.
-pub fn read_for(path: &Path, site: &Site) -> Result<Trace> {
+/// The Policy's site settings say what the amounts in LSF's requirement strings mean.
+pub fn read_for(path: &Path, config: &Config) -> Result<Trace> {
+    let policy = config.objects().iter().find(|object| object["kind"] == "Policy");
+    let site = policy.map(|policy| Option::<Site>::deserialize(&policy["spec"]["site"])).transpose()?;
+    let site = &site.flatten().unwrap_or_default();
     let read = || parse(BufReader::with_capacity(BUFFER, File::open(path)?), site, LIMITS);
     read().with_context(|| path.display().to_string())
 }
@@ -75,6 +84,9 @@ fn parse(mut bytes: impl BufRead, site: &Site, limits: Limits) -> Result<Trace> 
 
         // Files that were joined may each begin with a byte order mark.
         let record = str::from_utf8(&buffer)?.trim_start_matches('\u{feff}').trim();
+        // A CR in a job's script ends no line, so such a file would pass for a single record.
+        let is_all_one_line = line == 1 && !buffer.ends_with(b"\n");
+        ensure!(!(is_all_one_line && record.contains('\r')), "line 1: lines must end in LF or CRLF, not in CR alone");
         if record.is_empty() || record.starts_with('#') {
             continue;
         }
@@ -83,11 +95,16 @@ fn parse(mut bytes: impl BufRead, site: &Site, limits: Limits) -> Result<Trace> 
             continue;
         }
         if format.is_none() {
+            if let Some(history) = History::begin(record).with_context(|| format!("line {line}"))? {
+                format = Some(Format::History(history));
+                continue;
+            }
             format = Format::of(record, site);
         }
         let outcome = match &mut format {
             Some(Format::Swf) => swf.record(record, line, &mut builder),
             Some(Format::Lsf(log)) => log.record(record, line, &mut builder),
+            Some(Format::History(history)) => history.record(record, line, &mut builder),
             None if builder.trace.skipped.total() < MOST_STRANGE_LINES => Err(Skip::Malformed),
             None => break,
         };
@@ -99,6 +116,7 @@ fn parse(mut bytes: impl BufRead, site: &Site, limits: Limits) -> Result<Trace> 
     match (format, builder.trace.skipped.0.values().next()) {
         (Some(Format::Swf), _) => swf.finish(&mut builder),
         (Some(Format::Lsf(log)), _) => log.finish(&mut builder),
+        (Some(Format::History(history)), _) => history.finish(&mut builder),
         (None, Some(strange)) => bail!("line {}: this is not a record of {FORMATS}", strange.first_line),
         (None, None) => bail!("it holds no record of {FORMATS}"),
     }

@@ -63,7 +63,7 @@ impl PodSpec {
         self.requests().memory - amounts(&self.overhead).memory
     }
 
-    pub(super) fn stated_resources(&self) -> Vec<Resource> {
+    pub fn stated_resources(&self) -> Vec<Resource> {
         self.stated_in(self.all_containers().map(|container| &container.resources).chain([&self.resources]))
     }
 

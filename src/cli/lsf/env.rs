@@ -52,14 +52,19 @@ pub async fn write(directory: &Path) -> anyhow::Result<()> {
             .and_then(|()| fs::write(&file, format!("{HEADER}\n{text}\n")));
         written.with_context(|| format!("cannot write {}", file.display()))?;
     }
-    fs::create_dir_all(top.join("bin"))?;
-    for link in COMMANDS.map(|command| top.join("bin").join(command.name())) {
+    link_commands(&top.join("bin"))?;
+    print(&format!("To use LSF's commands: . {}", quote(&top.join("profile.sh").to_string_lossy())))
+}
+
+pub fn link_commands(bin: &Path) -> anyhow::Result<()> {
+    fs::create_dir_all(bin)?;
+    for link in COMMANDS.map(|command| bin.join(command.name())) {
         if link.is_symlink() {
             fs::remove_file(&link)?;
         }
         symlink(env::current_exe()?, &link).with_context(|| format!("cannot make {}", link.display()))?;
     }
-    print(&format!("To use LSF's commands: . {}", quote(&top.join("profile.sh").to_string_lossy())))
+    Ok(())
 }
 
 /// The directory that was written here. A user may have put its links on the PATH and sourced nothing.

@@ -17,7 +17,7 @@ use crate::{
         object::{Object, list},
         pod::PodFacts,
     },
-    cli::{jobs::JobView, target::JobTarget},
+    cli::{jobs::JobView, simulation::Simulation, target::JobTarget},
     lsf::{
         options::{Arguments, Opt, supported},
         submission::one_name,
@@ -87,6 +87,8 @@ impl Session {
     async fn filtered(&self, arguments: &Arguments, with_finished: bool) -> anyhow::Result<Listing> {
         let user = match arguments.get("-u") {
             Some("all") => None,
+            // The caller is none of a simulated cluster's users.
+            user if Simulation::clock().is_some() => user.map(Into::into),
             // Scripts pass their login name, which the cluster may know by another.
             Some(user) if std::env::var("USER").ok().as_deref() != Some(user) => Some(user.into()),
             _ => Some(self.user().await?),

@@ -11,7 +11,10 @@ use super::{
 };
 use crate::{
     api::{command::OutputFile, scalars::stated},
-    cli::output::{print, printable},
+    cli::{
+        output::{print, printable},
+        simulation::Simulation,
+    },
     lsf::wording::{Stat, termination},
     model::{
         launch::expand,
@@ -121,7 +124,8 @@ pub fn pending_seconds(row: &Row) -> i64 {
 }
 
 fn seconds_between(from: &Time, to: Option<&Time>) -> i64 {
-    (to.map_or_else(Timestamp::now, |to| to.0).as_second() - from.0.as_second()).max(0)
+    (to.map(|to| to.0).or_else(Simulation::clock).unwrap_or_else(Timestamp::now).as_second() - from.0.as_second())
+        .max(0)
 }
 
 pub fn short_time(time: Option<&Time>) -> String {

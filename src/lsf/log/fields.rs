@@ -26,13 +26,13 @@ impl<'a> Fields<'a> {
     }
 
     fn is_at_text(&mut self) -> bool {
-        self.0 = self.0.trim_ascii_start();
+        self.0 = self.0.trim_start();
         self.0.starts_with('"')
     }
 
     /// With its inner quotes still doubled.
     fn quoted(&mut self) -> Option<&'a str> {
-        let inside = self.0.trim_ascii_start().strip_prefix('"')?;
+        let inside = self.0.trim_start().strip_prefix('"')?;
         let mut end = 0;
         loop {
             end += inside.as_bytes()[end..].iter().position(|byte| *byte == b'"')?;
@@ -46,8 +46,8 @@ impl<'a> Fields<'a> {
 
     /// A quote ends it too, since some records lack the space before a string.
     fn bare(&mut self) -> Option<&'a str> {
-        let rest = self.0.trim_ascii_start();
-        let end = rest.bytes().position(|byte| byte.is_ascii_whitespace() || byte == b'"').unwrap_or(rest.len());
+        let rest = self.0.trim_start();
+        let end = rest.bytes().position(|byte| !byte.is_ascii_graphic() || byte == b'"').unwrap_or(rest.len());
         self.0 = &rest[end..];
         (end > 0).then(|| &rest[..end])
     }

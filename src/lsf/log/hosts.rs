@@ -1,6 +1,6 @@
 //! An estimate of a cluster's size, from the slots that its jobs held.
 
-use std::time::Duration;
+use std::{cmp::Reverse, time::Duration};
 
 use foldhash::HashMap;
 
@@ -24,12 +24,15 @@ impl Occupancy {
         }
     }
 
-    /// The most that each host had in use at once, added up.
-    pub fn slots(self) -> Option<u32> {
+    /// The most that each host had in use at once, largest first.
+    pub fn peaks(self) -> Vec<u32> {
         let peak = |mut changes: Vec<(Time, i64)>| {
             changes.sort_unstable();
             changes.iter().fold((0, 0), |(now, most), (_, change)| (now + change, most.max(now + change))).1
         };
-        self.0.into_values().map(peak).sum::<i64>().try_into().ok().filter(|slots| *slots > 0)
+        let mut peaks =
+            Vec::from_iter(self.0.into_values().map(|changes| peak(changes).try_into().unwrap_or(u32::MAX)));
+        peaks.sort_unstable_by_key(|peak| Reverse(*peak));
+        peaks
     }
 }

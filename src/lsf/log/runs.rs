@@ -6,7 +6,6 @@ use foldhash::HashMap;
 
 use super::{
     hosts::Occupancy,
-    parents::Parents,
     record::{Run, Submitted},
     wanted::Wanted,
 };
@@ -15,7 +14,7 @@ use crate::{
     model::{
         task::JobId,
         time::Time,
-        trace::{Ask, Skip, Trace, TraceBuilder, TracedJob},
+        trace::{Ask, Parents, Skip, Trace, TraceBuilder, TracedJob},
     },
 };
 
@@ -83,7 +82,7 @@ impl<'a> Runs<'a> {
 
         let (name, indices) = job.name.rsplit_once('[').filter(|_| index.is_some()).unwrap_or((&job.name, ""));
         let more = [
-            self.parents.add(name, &job.dependency, line).err(),
+            self.parents.add(ask.payer.user.as_str(), name, &job.dependency, line).err(),
             earlier.map(|_| "requeued: each run is a job, submitted when the one before ended"),
             indices.contains('%').then_some("its array's limit on running elements is left out"),
         ];
@@ -95,7 +94,8 @@ impl<'a> Runs<'a> {
 
     pub fn finish(self, trace: &mut Trace) {
         drop(self.latest);
-        trace.cpus = self.occupancy.slots();
+        trace.host_cpus = self.occupancy.peaks();
+        trace.cpus = trace.host_cpus.iter().copied().reduce(u32::saturating_add).filter(|cpus| *cpus > 0);
         self.parents.resolve(trace);
     }
 

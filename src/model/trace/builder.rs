@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::{Ask, Trace, TracedJob};
 use crate::model::time::Time;
 
-pub const MOST_SLOTS: u32 = 1_000_000;
+const MOST_SLOTS: u32 = 1_000_000;
 /// The start of the year 2200.
 const LATEST: Time = Time(7_258_118_400_000);
 const LONGEST_RUN: Duration = Duration::from_hours(10 * 366 * 24);

@@ -11,6 +11,7 @@ use crate::{
     },
     operator::metrics::{QueueSnapshot, Snapshot},
     scheduler::Scheduler,
+    statuses,
 };
 
 impl Controller {
@@ -65,7 +66,7 @@ impl Controller {
             queues: self.queues.names().map(queue).chain([strays]).collect(),
             cluster: self.scheduler.cluster_usage(),
             hosts: self.host_reports(),
-            licences: self.licence_use().collect(),
+            licences: statuses::licence_use(&self.scheduler).collect(),
             writes_queued: self.outbox.queued(),
         }
     }

@@ -8,16 +8,11 @@ use super::{
     summary::Summary,
 };
 use crate::{
-    api::{
-        policy::{Account, LicenceStatus, LimitStatus, POLICY_NAME, Policy, PolicySpec, PolicyStatus},
-        scalars::quantities,
-    },
-    model::{policy as model, resources::Resource, wait::Wait},
+    api::policy::{Account, POLICY_NAME, Policy, PolicySpec, PolicyStatus},
+    model::wait::Wait,
     operator::{outbox::Lane, watch::Change},
-    scheduler::Scope,
+    statuses,
 };
-
-const MOST_ACCOUNTS_LISTED: usize = 1000;
 
 pub struct PolicyEntry {
     problem: Option<Arc<str>>,
@@ -57,52 +52,13 @@ impl Controller {
         self.policy_problem().map_or(Ok(()), |problem| Err(Wait::PolicyInvalid(problem.clone())))
     }
 
-    pub(super) fn licence_use(&self) -> impl Iterator<Item = (String, LicenceStatus)> {
-        self.scheduler.policy().licences.iter().map(|(name, licence): (&Resource, _)| {
-            let held = || self.scheduler.tokens_by_project(name);
-            let (model::Licence { tokens, used_outside, .. }, used) = (licence, held().map(|(_, held)| held).sum());
-            let status = LicenceStatus {
-                tokens: *tokens,
-                used_outside: *used_outside,
-                used,
-                free: (licence.available() - used).max(0),
-                projects: held().map(|(project, held)| (project.to_string(), held)).collect(),
-            };
-            (name.to_string(), status)
-        })
-    }
-
     pub(super) fn account_of(&self, user: &str) -> Option<&Account> {
         self.policy.as_ref()?.accounts.get(user)
     }
 
-    fn limit_use(&self) -> Vec<LimitStatus> {
-        let mut accounts = Vec::from_iter(self.scheduler.limit_usage());
-        accounts.sort_by_key(|(name, scope, _)| (*name, *scope));
-        let statuses = accounts.into_iter().filter_map(
-            |(name, Scope { user, group, queue, project, application, host }, used)| {
-                let per = [
-                    user.as_ref().map(|user| ("user", user.as_str())),
-                    group.as_ref().map(|group| ("group", group.as_str())),
-                    queue.as_ref().map(|queue| ("queue", queue.as_str())),
-                    project.as_ref().map(|project| ("project", project.as_str())),
-                    application.as_ref().map(|application| ("application", application.as_str())),
-                    host.as_ref().map(|host| ("host", host.as_str())),
-                ];
-                let limited = self.scheduler.policy().limits.get(name)?.max.keys();
-                Some(LimitStatus {
-                    name: name.to_string(),
-                    per: per.into_iter().flatten().map(|(kind, name)| (kind.into(), name.into())).collect(),
-                    used: quantities(limited.map(|resource| (resource.clone(), used.get(resource)))),
-                })
-            },
-        );
-        statuses.take(MOST_ACCOUNTS_LISTED).collect()
-    }
-
     pub(super) fn publish_policy(&mut self) {
         let problem = self.policy_problem().map(ToString::to_string);
-        let status = PolicyStatus { licences: self.licence_use().collect(), limits: self.limit_use(), problem };
+        let status = PolicyStatus { problem, ..statuses::of_policy(&self.scheduler) };
         if self.policy.as_mut().is_some_and(|policy| policy.status.set(status)) {
             self.ask_for(Chore::PolicyStatus, Lane::Prompt);
         }

@@ -13,11 +13,11 @@ use crate::{
     api::{
         ordering::UsageRecord,
         queue::{Queue, QueueSpec, QueueStatus},
-        scalars::quantities,
     },
-    model::{names::QueueName, queue as model, reason::Phase, resources::Resource, time::Time, wait::Wait},
+    model::{names::QueueName, queue as model, reason::Phase, time::Time, wait::Wait},
     operator::{outbox::Lane, watch::Change},
     scheduler::Scheduler,
+    statuses,
 };
 
 /// Fair-share history can be large, so it is stored at most this often, and for at most so many users.
@@ -120,7 +120,7 @@ impl Controller {
     pub(super) fn publish_queues(&mut self) {
         let default = self.queues.default_name().cloned();
         for (name, entry) in &mut self.queues.0 {
-            let (usage, spec) = (self.scheduler.queue_usage(name), self.scheduler.queue(name));
+            let spec = self.scheduler.queue(name);
             let hindrance = self.scheduler.check_queue_now(name).err();
             let history = usage_records(&self.scheduler, name);
             match &mut entry.usage {
@@ -128,29 +128,20 @@ impl Controller {
                 (_, next) if self.now < *next && !self.winding_down => self.summaries_outdated = true,
                 usage => *usage = (history, self.now + USAGE_INTERVAL),
             }
-            let open = if spec.is_none_or(|spec| spec.open) { "Open" } else { "Closed" };
-            let active =
-                if spec.is_some_and(|spec| spec.active) && hindrance.is_none() { "Active" } else { "Inactive" };
             let missing_group =
                 spec.into_iter().flat_map(|spec| &spec.host_groups).find(|(group, _)| !self.groups.contains_key(group));
-            let zeros = [(Resource::Cpu, 0), (Resource::Memory, 0)];
             let status = QueueStatus {
-                state: format!("{open}:{active}"),
                 default: default.as_ref() == Some(name),
                 pending: self.tally.count(name, Phase::Pending),
                 running: self.tally.count(name, Phase::Running),
                 suspended: self.tally.count(name, Phase::Held) + self.tally.count(name, Phase::Suspended),
-                masters: usage.masters,
-                used: quantities(zeros.into_iter().chain(usage.used.iter())),
-                max_capacity: quantities(spec.map(|spec| spec.max_capacity.clone()).unwrap_or_default()),
-                am_used: quantities(usage.used_by_masters.iter()),
-                am_limit: quantities(usage.master_cap),
                 usage: entry.usage.0.clone(),
                 problem: match (&entry.spec, hindrance) {
                     (Err(problem), _) => Some(problem.to_string()),
                     (_, Some(broken @ Wait::BrokenTree { .. })) => Some(broken.to_string()),
                     _ => missing_group.map(|(group, _)| format!("host group {group} does not exist")),
                 },
+                ..statuses::of_queue(&self.scheduler, name)
             };
             if entry.status.set(status) {
                 self.outbox.push(Chore::QueueStatus(name.clone()), Lane::Prompt, self.now);

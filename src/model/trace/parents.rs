@@ -4,10 +4,10 @@ use std::{collections::BTreeSet, rc::Rc, time::Duration};
 
 use foldhash::HashMap;
 
+use super::{Trace, TracedJob};
 use crate::model::{
     dependency::{Dependency, Target},
     task::JobId,
-    trace::{Trace, TracedJob},
 };
 
 /// Without a cap, one array that waits for another would take memory by the product of their sizes.
@@ -17,15 +17,16 @@ const REMEMBERED: Duration = Duration::from_hours(24);
 
 #[derive(Default)]
 pub struct Parents {
-    /// The name of every job, end to end, in small letters as a `Dependency` has them.
-    names: String,
-    name_ends: Vec<usize>,
+    /// The scope and name of every job, end to end. Names are in small letters, as a `Dependency` has them.
+    text: String,
+    /// Where each job's scope begins, and where its name begins and ends.
+    bounds: Vec<[usize; 3]>,
     expressions: HashMap<Box<str>, Option<Rc<Dependency>>>,
     /// Each with its position and its line.
     dependants: Vec<(usize, u64, Rc<Dependency>)>,
 }
 
-/// A name counts among the jobs of one user.
+/// A name counts within a scope: a user's jobs in LSF, a namespace in Sluice.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Named<'a> {
     Id(JobId),
@@ -38,10 +39,11 @@ type Key<'a> = (Named<'a>, Option<u32>);
 
 impl Parents {
     /// To be called for each job of the trace, in turn. `Err` if the expression cannot be read.
-    pub fn add(&mut self, name: &str, expression: &str, line: u64) -> Result<(), &'static str> {
-        let position = self.name_ends.len();
-        self.names.extend(name.chars().map(|c| c.to_ascii_lowercase()));
-        self.name_ends.push(self.names.len());
+    pub fn add(&mut self, scope: &str, name: &str, expression: &str, line: u64) -> Result<(), &'static str> {
+        let (position, start) = (self.bounds.len(), self.text.len());
+        self.text += scope;
+        self.text.extend(name.chars().map(|c| c.to_ascii_lowercase()));
+        self.bounds.push([start, start + scope.len(), self.text.len()]);
         if expression.trim().is_empty() {
             return Ok(());
         }
@@ -52,13 +54,16 @@ impl Parents {
     }
 
     pub fn resolve(self, trace: &mut Trace) {
+        if self.dependants.is_empty() {
+            return;
+        }
         let jobs = &trace.jobs;
         let matches = self.matches(jobs);
         let mut resolved = Vec::new();
         for (position, line, dependency) in &self.dependants {
             let job = &jobs[*position];
             let (mut parents, mut is_cut) = (Vec::new(), false);
-            for key in keys(dependency, job) {
+            for key in keys(dependency, self.scope_and_name(*position).0, job.index) {
                 let named = &matches[&key];
                 let ended = named.partition_point(|at| Some(jobs[*at as usize].ended()) <= job.started);
                 let forgotten = named.partition_point(|at| jobs[*at as usize].ended() + REMEMBERED < job.submitted);
@@ -79,18 +84,25 @@ impl Parents {
         }
     }
 
+    fn scope_and_name(&self, position: usize) -> (&str, &str) {
+        let [start, middle, end] = self.bounds[position];
+        (&self.text[start..middle], &self.text[middle..end])
+    }
+
     /// The jobs that answer to each key of any dependency, in the order of their ends.
-    fn matches<'a>(&'a self, jobs: &'a [TracedJob]) -> HashMap<Key<'a>, Vec<u32>> {
-        let wanted = self.dependants.iter().flat_map(|(position, _, dependency)| keys(dependency, &jobs[*position]));
+    fn matches(&self, jobs: &[TracedJob]) -> HashMap<Key<'_>, Vec<u32>> {
+        let wanted = self
+            .dependants
+            .iter()
+            .flat_map(|(at, _, dependency)| keys(dependency, self.scope_and_name(*at).0, jobs[*at].index));
         let mut matches = HashMap::from_iter(wanted.map(|key| (key, Vec::new())));
         let length = |(named, _): &Key| if let Named::Prefix(_, prefix) = named { Some(prefix.len()) } else { None };
         let lengths = BTreeSet::from_iter(matches.keys().filter_map(length));
-        let mut start = 0;
-        for ((job, end), position) in jobs.iter().zip(&self.name_ends).zip(0..) {
-            let (user, name) = (job.ask.payer.user.as_str(), &self.names[std::mem::replace(&mut start, *end)..*end]);
+        for (job, position) in jobs.iter().zip(0..) {
+            let (scope, name) = self.scope_and_name(position as usize);
             let prefixes = lengths.range(..=name.len()).filter_map(|length| name.get(..*length));
-            let prefixes = prefixes.map(|prefix| Named::Prefix(user, prefix));
-            for named in [Named::Id(job.id), Named::Name(user, name)].into_iter().chain(prefixes) {
+            let prefixes = prefixes.map(|prefix| Named::Prefix(scope, prefix));
+            for named in [Named::Id(job.id), Named::Name(scope, name)].into_iter().chain(prefixes) {
                 for index in std::iter::once(None).chain(job.index.map(Some)) {
                     matches.get_mut(&(named, index)).into_iter().for_each(|found| found.push(position));
                 }
@@ -101,15 +113,14 @@ impl Parents {
     }
 }
 
-fn keys<'a>(dependency: &'a Dependency, job: &'a TracedJob) -> impl Iterator<Item = Key<'a>> {
-    let user = job.ask.payer.user.as_str();
+fn keys<'a>(dependency: &'a Dependency, scope: &'a str, own: Option<u32>) -> impl Iterator<Item = Key<'a>> {
     dependency.conditions.iter().flat_map(move |condition| {
         let named = match &condition.target {
             Target::Id(id) => Named::Id(*id),
-            Target::Name(name) => Named::Name(user, name),
-            Target::Prefix(prefix) => Named::Prefix(user, prefix),
+            Target::Name(name) => Named::Name(scope, name),
+            Target::Prefix(prefix) => Named::Prefix(scope, prefix),
         };
-        let indices = condition.indices(job.index, MOST_PARENTS);
+        let indices = condition.indices(own, MOST_PARENTS);
         let whole = indices.is_none().then_some(None);
         indices.into_iter().flatten().map(Some).chain(whole).map(move |index| (named, index))
     })

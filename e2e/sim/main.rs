@@ -1,0 +1,6 @@
+//! Black-box tests of the simulator's commands, which need no cluster.
+
+#[path = "../harness/mod.rs"]
+pub mod harness;
+
+mod shell;

@@ -1,0 +1,111 @@
+//! `sluice sim snapshot`
+
+use std::{
+    cell::RefCell,
+    fs::{self, File},
+    io::{BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, ensure};
+use k8s_openapi::api::core::v1::{Node, Pod};
+use kube::{Api, Client, Resource, api::ListParams};
+use serde_json::Value;
+
+use crate::{
+    api::{
+        batch_job::BatchJob,
+        host_group::HostGroup,
+        object::{Object, list},
+        policy::Policy,
+        queue::Queue,
+    },
+    cli::{
+        operator_link::connect,
+        output::{complain, print},
+        simulation,
+    },
+    sim::{
+        snapshot::{self, JobFacts, PodTrace, Pods},
+        trace::history::{Header, VERSION},
+    },
+};
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    /// Where to write cluster.yaml and jobs.jsonl
+    directory: PathBuf,
+}
+
+pub async fn run(Options { directory }: Options) -> anyhow::Result<()> {
+    let (config, trace) = (directory.join("cluster.yaml"), directory.join("jobs.jsonl"));
+    for file in [&config, &trace] {
+        ensure!(!file.exists(), "{} exists already: remove it, or name another directory", file.display());
+    }
+    let client = connect().await?;
+    let (now, pods) = (simulation::now(&client).await?, RefCell::new(Pods::default()));
+    all(&client, |pod: Object<Pod>| {
+        PodTrace::of(&pod).into_iter().for_each(|pod| pods.borrow_mut().add(pod));
+        None::<()>
+    })
+    .await?;
+    let nodes = all(&client, |node: Object<Node>| or_complain(&node, snapshot::node(&node, &pods.borrow()))).await?;
+    let (nodes, cpus): (Vec<_>, Vec<f64>) = nodes.into_iter().unzip();
+    let queues = manifests::<Queue>(&client).await?;
+    let others = [manifests::<HostGroup>(&client).await?, manifests::<Policy>(&client).await?].concat();
+    let facts = |job: Object<BatchJob>| or_complain(&job, JobFacts::new(&job, &mut pods.borrow_mut(), now))?;
+    let mut jobs = all(&client, facts).await?;
+    jobs.sort_by_key(|job| job.id);
+
+    fs::create_dir_all(&directory).with_context(|| format!("cannot make {}", directory.display()))?;
+    write(&config, |file| {
+        let mut objects = queues.iter().chain(&others).chain(&nodes);
+        objects.try_for_each(|object| Ok(write!(file, "---\n{}", serde_yaml::to_string(object)?)?))
+    })?;
+    write(&trace, |file| {
+        let header = Header { sluice_trace: VERSION, cpus: Some(cpus.iter().sum::<f64>() as u32) };
+        writeln!(file, "{}", serde_json::to_string(&header)?)?;
+        Ok(jobs.iter().try_for_each(|job| job.write(file))?)
+    })?;
+
+    let ran: usize = jobs.iter().map(|job| job.ran).sum();
+    eprintln!("Queues: {}. Nodes: {}. Jobs and elements that have run to an end: {ran}.", queues.len(), nodes.len());
+    if ran == 0 {
+        eprintln!("There is no history to replay, but the configuration serves for any other trace.");
+    }
+    let [config, trace] = [&config, &trace].map(|path| path.to_string_lossy());
+    print(&shlex::try_join(["sluice", "sim", "run", "--config", &config, "--trace", &trace])?)
+}
+
+async fn all<K: Resource<DynamicType = ()>, T>(
+    client: &Client,
+    keep: impl Fn(Object<K>) -> Option<T>,
+) -> anyhow::Result<Vec<T>> {
+    let kept = list(&Api::all(client.clone()), ListParams::default(), keep).await;
+    kept.with_context(|| format!("cannot list the {} of the whole cluster", K::plural(&())))
+}
+
+/// Oldest first: of several default queues, the last counts.
+async fn manifests<K: Resource<DynamicType = ()>>(client: &Client) -> anyhow::Result<Vec<Value>> {
+    let mut objects: Vec<Object<K>> = all(client, Some).await?;
+    objects.sort_by_key(Object::created);
+    Ok(objects.iter().filter_map(|object| or_complain(object, snapshot::manifest(object))).collect())
+}
+
+/// One object that cannot be read does not spoil the snapshot.
+fn or_complain<K: Resource<DynamicType = ()>, T>(
+    object: &Object<K>,
+    read: Result<T, impl Into<anyhow::Error>>,
+) -> Option<T> {
+    let context = || format!("{} {} is left out", K::kind(&()), object.name());
+    read.map_err(|error| complain(&error.into().context(context()))).ok()
+}
+
+fn write(path: &Path, content: impl FnOnce(&mut BufWriter<File>) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    let write = || {
+        let mut file = BufWriter::new(File::create_new(path)?);
+        content(&mut file)?;
+        anyhow::Ok(file.flush()?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

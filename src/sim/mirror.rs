@@ -1,0 +1,106 @@
+//! A replay that has been stopped, shown as the API objects of a cluster so that the usual commands can inspect it.
+
+mod jobs;
+mod selector;
+mod server;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::{Duration, Instant},
+};
+
+use foldhash::HashMap;
+use serde_json::{Value, json};
+
+use self::jobs::Job;
+pub use self::server::{NAMESPACE, serve};
+use super::{config::Config, replay::Replay};
+use crate::{
+    api::{queue::QueueStatus, scalars::quantities},
+    model::{
+        host::Host,
+        names::QueueName,
+        reason::Phase,
+        report::Explanation,
+        task::{RequestId, Uid},
+    },
+    scheduler::Scheduler,
+    statuses,
+};
+
+/// What a forecast of a job's start may cost. The commands wait for twice as long.
+const FORECAST_TIME: Duration = Duration::from_secs(5);
+
+pub struct Mirror {
+    scheduler: Scheduler,
+    /// In the order of their ids.
+    jobs: Vec<Job>,
+    by_uid: HashMap<Uid, usize>,
+    /// All that are not jobs or their pods, by the name of their collection.
+    objects: BTreeMap<&'static str, Vec<Value>>,
+}
+
+impl Mirror {
+    pub fn new(replay: &Replay, config: &Config) -> Self {
+        let scheduler = replay.scheduler().clone();
+        let jobs = jobs::gather(replay);
+        let of_kind = |kind: &'static str| config.objects().iter().filter(move |object| object["kind"] == kind);
+        let policy = json!(statuses::of_policy(&scheduler));
+        let objects = [
+            ("queues", queues(&scheduler, of_kind("Queue").collect(), &jobs)),
+            ("hostgroups", of_kind("HostGroup").map(|group| with_status(group, json!({}))).collect()),
+            ("policies", of_kind("Policy").map(|stated| with_status(stated, policy.clone())).collect()),
+            ("nodes", replay.hosts().iter().map(node).collect()),
+        ];
+        let by_uid = jobs.iter().map(Job::uid).zip(0..).collect();
+        Self { scheduler, jobs, by_uid, objects: objects.into() }
+    }
+
+    /// `None` unless the job waits.
+    fn explain(&self, uid: Uid) -> Option<Explanation> {
+        let wait = self.jobs[*self.by_uid.get(&uid)?].wait()?;
+        let explanation = self.scheduler.explain(RequestId::Job(uid)).unwrap_or_else(|| wait.into());
+        let message = self.scheduler.policy().word(explanation.reason, explanation.message);
+        Some(Explanation { message, ..explanation })
+    }
+
+    /// With its position and its start.
+    fn outlook(&self, uid: Uid) -> Option<Explanation> {
+        let (mut explanation, request) = (self.explain(uid)?, RequestId::Job(uid));
+        explanation.detail.position = self.scheduler.position(request);
+        if explanation.detail.position.is_some() {
+            let deadline = Instant::now() + FORECAST_TIME;
+            explanation.detail.start = self.scheduler.clone().forecast(request, || Instant::now() < deadline);
+        }
+        Some(explanation)
+    }
+}
+
+/// A configuration with no queue is given one, which only its jobs name.
+fn queues(scheduler: &Scheduler, stated: Vec<&Value>, jobs: &[Job]) -> Vec<Value> {
+    let mut counts = HashMap::<(&QueueName, Phase), u32>::default();
+    jobs.iter().for_each(|job| *counts.entry((job.queue(), job.phase())).or_default() += 1);
+    let plain = BTreeSet::from_iter(counts.keys().map(|(name, _)| *name).filter(|_| stated.is_empty()));
+    let plain = Vec::from_iter(plain.iter().map(|name| json!({"metadata": {"name": name}, "spec": {}})));
+    let all = Vec::from_iter(stated.into_iter().chain(&plain));
+    let default = all.iter().rposition(|queue| queue["spec"]["default"] == true).unwrap_or(0);
+    let shown = all.into_iter().enumerate().map(|(at, queue)| {
+        let name = QueueName::from(queue["metadata"]["name"].as_str().unwrap_or_default());
+        let [pending, running, suspended] = [Phase::Pending, Phase::Running, Phase::Suspended]
+            .map(|phase| counts.get(&(&name, phase)).copied().unwrap_or(0));
+        let state = statuses::of_queue(scheduler, &name);
+        with_status(queue, json!(QueueStatus { default: at == default, pending, running, suspended, ..state }))
+    });
+    shown.collect()
+}
+
+fn with_status(stated: &Value, status: Value) -> Value {
+    json!({"metadata": {"name": stated["metadata"]["name"]}, "spec": stated["spec"], "status": status})
+}
+
+fn node(host: &Host) -> Value {
+    json!({
+        "metadata": {"name": host.name, "labels": host.labels},
+        "status": {"allocatable": quantities(host.allocatable.iter())},
+    })
+}
