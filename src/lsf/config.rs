@@ -83,7 +83,7 @@ struct Mapping<'a> {
 
 pub fn import(directory: &Path) -> anyhow::Result<Imported> {
     let (folder, mut notes) = (Folder::read(directory)?, Vec::new());
-    let params = Params::new(&folder, &mut notes);
+    let params = Params::new(&folder, &mut notes)?;
     let applications = Applications::new(folder.applications.records("Application"), &params);
     let mut mapping = Mapping {
         users: Users::new(folder.users.records("UserGroup")),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 
-use crate::api::host_group::HostGroupSpec;
+use crate::{api::host_group::HostGroupSpec, model::host_pattern::matches_wildcards};
 
 pub const HOST_LABEL: &str = "kubernetes.io/hostname";
 /// It keeps a pattern within the length of a name.
@@ -42,7 +42,13 @@ impl HostSet {
             }
             (Self::AllBut(ours), Self::AllBut(theirs)) => Self::AllBut(&ours & &theirs),
             (Self::AllBut(mut out), Self::Only(back)) | (Self::Only(back), Self::AllBut(mut out)) => {
-                back.iter().for_each(|name| _ = out.remove(name));
+                for name in &back {
+                    if name.contains('*') {
+                        out.retain(|host| !matches_wildcards(name, host));
+                    } else {
+                        out.remove(name);
+                    }
+                }
                 Self::AllBut(out)
             }
         }

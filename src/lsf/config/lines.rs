@@ -60,6 +60,9 @@ impl Reader<'_> {
         let mut unfinished: Option<Line> = None;
         for (line, raw) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
             let place = Place { file: file.clone(), line };
+            if raw.contains('\0') {
+                return Err(place.note("the line has a NUL, so this is no text file"));
+            }
             let when = branches.last().map_or(outer, |branch| &branch.when).clone();
             let (content, is_continued) = content(raw.trim());
             if let Some(comment) = raw.trim().strip_prefix('#') {
@@ -100,9 +103,7 @@ impl Reader<'_> {
             return refuse(format!("a file and all that it includes may have {} MiB", MOST_BYTES >> 20));
         }
         let text = encoding_rs::UTF_8.decode(&bytes).0;
-        if text.contains('\0') {
-            return refuse("it is not text".into());
-        }
+
         self.open_files.push(real);
         Ok(text.into())
     }

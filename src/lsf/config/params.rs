@@ -17,16 +17,18 @@ pub struct Params<'a> {
 }
 
 impl<'a> Params<'a> {
-    pub fn new(folder: &'a Folder, notes: &mut Vec<Note>) -> Self {
+    pub fn new(folder: &'a Folder, notes: &mut Vec<Note>) -> Result<Self, Note> {
         let conf = folder.conf.records("Parameters").first();
-        let unit = conf.and_then(|conf| conf.read("LSF_UNIT_FOR_LIMITS", unit));
+        // To go on without it would make every amount of memory wrong.
+        let stated = conf.and_then(|conf| conf.get("LSF_UNIT_FOR_LIMITS"));
+        let unit = stated.map(|setting| unit(&setting.value).map_err(|cause| setting.refusal(cause))).transpose()?;
         let remark = "LSF_UNIT_FOR_LIMITS: it is not set, so LSF reads a bare bsub -M as KB, where Sluice reads MB";
         notes.extend(conf.filter(|_| unit.is_none()).map(|conf| conf.place.note(remark)));
         let site = Site { cluster_name: cluster_name(folder, notes), unit, ..Site::default() };
         let mut params = Self { record: folder.params.records("Parameters").first(), site };
         let per_task = ["RESOURCE_RESERVE_PER_TASK", "RESOURCE_RESERVE_PER_SLOT"].map(|key| params.is_on(key));
         params.site.reserve_per_task = per_task.contains(&true).then_some(true);
-        params
+        Ok(params)
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Setting> {

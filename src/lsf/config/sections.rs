@@ -179,7 +179,7 @@ fn enclosed(text: &str, open: char, close: char) -> &str {
 /// Splits at the spaces that are outside brackets.
 pub fn cells(text: &str) -> Option<Vec<&str>> {
     let (mut cells, mut start, mut depth) = (Vec::new(), 0, 0usize);
-    for (at, byte) in text.bytes().chain([b' ']).enumerate() {
+    for (at, byte) in text.bytes().chain(*b" ").enumerate() {
         match byte {
             b'(' | b'[' => depth += 1,
             b')' | b']' => depth = depth.checked_sub(1)?,

@@ -29,6 +29,7 @@ fn a_queue_has_the_hosts_and_preferences_that_it_lists() {
         ("HOSTS = none", "------"),
         ("HOSTS = both", "00-00-"),
         ("HOSTS = rest", "--0--0"),
+        ("HOSTS = rest gpus ~n10", "---000"),
         ("HOSTS = gpus+2 n10+1 others", "001220"),
         ("HOSTS = low others+1", "001111"),
         ("HOSTS = all ~gpus ~n09", "0-0--0"),

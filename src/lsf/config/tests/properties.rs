@@ -1,6 +1,10 @@
 use std::{fs, path::Path};
 
-use proptest::{prelude::*, sample::Index};
+use proptest::{
+    prelude::*,
+    sample::{Index, select},
+    test_runner::RngSeed,
+};
 
 use super::{Site, site, try_import};
 use crate::{api::window::Window, lsf::config::times::Clock, model::time::Time, sim::config::Config};
@@ -67,7 +71,7 @@ fn gist(Site { objects, manifests, notes }: Site) -> Site {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
     fn respelling_changes_nothing(ways in prop::collection::vec(0..5u8, 200), windows: bool) {
@@ -81,7 +85,7 @@ proptest! {
 
     #[test]
     fn a_mutated_site_is_refused_at_a_line_or_gives_sound_manifests(
-        edits in prop::collection::vec((any::<Index>(), any::<Index>(), 0..4usize, prop::sample::select(&TOKENS)), 1..8),
+        edits in prop::collection::vec((any::<Index>(), any::<Index>(), 0..4usize, select(&TOKENS)), 1..8),
     ) {
         let mut files = example();
         for (file, at, length, token) in edits {
@@ -98,11 +102,15 @@ proptest! {
     #[test]
     fn noise_is_refused_or_reported(noise in prop::collection::vec(any::<u8>(), 0..200), file: Index) {
         let bytes = [b"x", &noise[..]].concat();
-        prop_assert!(!try_import(&[(&file.get(&example()).0.replace("requeue", "lsf"), bytes)]).is_ok_and(|site| site.notes.is_empty()));
+        let name = file.get(&example()).0.replace("requeue", "lsf");
+        prop_assert!(!try_import(&[(&name, bytes)]).is_ok_and(|site| site.notes.is_empty()));
     }
 
     #[test]
-    fn a_condition_holds_just_when_its_window_is_open(ends in prop::array::uniform6(0..24u32), days in [0..8u32, 0..8]) {
+    fn a_condition_holds_just_when_its_window_is_open(
+        ends in prop::array::uniform6(0..24u32),
+        days in [0..8u32, 0..8],
+    ) {
         let [a, b, c, d, e, f] = ends;
         let parts = [format!("{a}-{b}:30"), format!("{}:{c}:00-{}:{d}:00", days[0], days[1]), format!("{e}-{f}")];
         let condition = format!("time({}) && !time({}) || time({})", parts[0], parts[1], parts[2]);

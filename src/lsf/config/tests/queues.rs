@@ -1,4 +1,4 @@
-use super::{Site, section, site, yaml};
+use super::{Site, section, site, try_import, yaml};
 
 /// The default queue `q`, and the queue `low`.
 fn with(queue: &str, params: &str) -> Site {
@@ -47,7 +47,8 @@ fn each_key_becomes_its_field_or_a_note() {
         (
             "FAIRSHARE = USER_SHARES[[a,10] [g@, 2] [others,1]]; CPU_TIME_FACTOR = 0",
             "CPU_TIME_FACTOR = 1; RUN_JOB_FACTOR = 2; HIST_HOURS = 0.5",
-            "{fairShare: {shares: {a: 10, g@: 2, others: 1}, history: 30m, factors: {cpuTime: 0.0, gpuTime: 0.0, runJob: 2.0}}}",
+            "{fairShare: {shares: {a: 10, g@: 2, others: 1}, history: 30m,
+                factors: {cpuTime: 0.0, gpuTime: 0.0, runJob: 2.0}}}",
             "",
         ),
         ("FAIRSHARE = USER_SHARES[[a,0]]", "", "{}", "shares of a"),
@@ -107,6 +108,8 @@ fn memory_limits_are_in_the_sites_unit() {
     assert_eq!([&queue["memoryLimit"]["max"], &queue["defaultRequests"]["memory"]], ["4Gi", "2Gi"]);
     assert_eq!(site.spec("Policy cluster")["site"]["unit"], "GB");
     assert_eq!(site.spec("Queue default")["default"], true);
+    let refusal = try_import(&[("lsf.conf", "LSF_UNIT_FOR_LIMITS=gigs")]).unwrap_err();
+    assert_eq!(refusal, "lsf.conf:1: LSF_UNIT_FOR_LIMITS: \"gigs\" is not KB, MB, GB or TB");
 }
 
 #[test]

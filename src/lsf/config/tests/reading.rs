@@ -22,7 +22,7 @@ fn a_broken_structure_is_refused_with_its_line_and_cause() {
         ("#INCLUDE \"gone\"", "lsb.queues:1: cannot read gone: No such file"),
         ("#INCLUDE \".\"", "lsb.queues:1: cannot read .: it is not a file"),
         ("#INCLUDE \"back\"", "back:1: cannot read lsb.queues: it includes itself"),
-        ("\0", "lsb.queues:1: cannot read lsb.queues: it is not text"),
+        ("\n\0", "lsb.queues:2: the line has a NUL"),
         (&"#if time(1-2)\n".repeat(17), "lsb.queues:17: #if is nested more than 16 deep"),
         (&format!("#if {}time(1-2)", "!".repeat(1000)), "lsb.queues:1: #if: the condition is longer than 1000"),
         (&minutes, "lsb.queues:511: the file's conditions cut the week into more than 256 parts"),
