@@ -81,8 +81,8 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     };
     confine(&mut command, &simulation, directory.path())?;
 
-    // The keys that stop a command in the shell reach this process too.
-    let _heard = [signal(SignalKind::interrupt())?, signal(SignalKind::quit())?];
+    // The keys that stop a command in the shell reach this process too, and so does the closing of its terminal.
+    let _heard = [signal(SignalKind::interrupt())?, signal(SignalKind::quit())?, signal(SignalKind::hangup())?];
     let mut child = command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
     tokio::select! {
         status = spawn_blocking(move || child.wait()) => {
