@@ -98,7 +98,7 @@ impl Checker {
     /// Books a waiting request's room and caps. With no hosts, it counts against the limits of every host.
     fn add(&mut self, id: RequestId, hosts: &[HostName]) {
         let demand = self.waiting[&id].0.demand.clone();
-        let tasks = ranks(task_id(u64::MAX - self.running.len() as u64).run, demand.size());
+        let tasks = ranks(task_id(u64::MAX / 2 - self.running.len() as u64).run, demand.size());
         for (rank, (task, shape)) in tasks.into_iter().zip(demand.shapes()).enumerate() {
             let (host, charge) = (hosts.get(rank).cloned().unwrap_or("".into()), Some(demand.charge(rank)));
             let (activity, tenure) = Default::default();

@@ -1,5 +1,7 @@
 //! Whether a demand's pods can be put on hosts, found by trying every way.
 
+use std::{collections::HashMap, iter::successors};
+
 use super::{Checker, is_open};
 use crate::model::{
     affinity::{PodRule, PodTerm, Spread},
@@ -46,10 +48,34 @@ impl<'a> Seating<'a> {
 
     /// Whether there are hosts for the pods, taken in the demand's order.
     pub fn is_possible(&self) -> bool {
+        if self.hosts_are_independent() { self.seats() >= self.demand.size() as usize } else { self.has_some_way() }
+    }
+
+    /// Whether a pod on one host has no bearing on another host, and the demand's pods are alike.
+    fn hosts_are_independent(&self) -> bool {
+        let mut everyone = self.pods.iter().map(|pod| pod.shape).chain([&*self.demand.shape]);
+        (self.demand.span == Span::Any && self.checker.policy.limits.is_empty())
+            && self.demand.members().all(|(shape, _)| *shape == self.demand.shape)
+            && everyone.all(|shape| !shape.constraints.has_pod_rules())
+    }
+
+    /// Fills each host apart from the others, which is quick enough for a large gang.
+    fn seats(&self) -> usize {
+        let mut by_host = HashMap::<_, Vec<_>>::new();
+        self.pods.iter().for_each(|pod| by_host.entry(&pod.host.name).or_default().push(*pod));
+        let seats_on = |host: &'a Host| {
+            let alone = Self { pods: by_host.remove(&host.name).unwrap_or_default(), ..*self };
+            let fuller = successors(Some(alone), |seating| seating.with(&self.demand.shape, host));
+            fuller.skip(1).take(self.demand.size() as usize).count()
+        };
+        self.checker.hosts.values().map(seats_on).sum()
+    }
+
+    fn has_some_way(&self) -> bool {
         let own: Vec<_> = self.pods.iter().filter(|pod| pod.occupant.is_none()).map(|pod| &pod.host.name).collect();
         self.spans(&own)
             && self.shapes().nth(own.len()).is_none_or(|shape| {
-                self.checker.hosts.values().any(|host| self.with(shape, host).is_some_and(|next| next.is_possible()))
+                self.checker.hosts.values().any(|host| self.with(shape, host).is_some_and(|next| next.has_some_way()))
             })
     }
 
@@ -59,7 +85,8 @@ impl<'a> Seating<'a> {
             let hosts = self.checker.hosts.keys();
             hosts.flat_map(|host| ways.iter().map(move |way| [way, &[host.clone()][..]].concat())).collect()
         };
-        self.is_possible() || self.shapes().fold(vec![vec![]], extend).iter().any(|hosts| self.allows(hosts))
+        let every_way = || self.shapes().fold(vec![vec![]], extend);
+        self.is_possible() || (!self.hosts_are_independent() && every_way().iter().any(|hosts| self.allows(hosts)))
     }
 
     pub fn suits_some_pod_nowhere(&self) -> bool {

@@ -8,7 +8,7 @@ fn a_short_job_passes_a_reservation_and_a_long_one_does_not() {
     let jobs = trace([job(0, 3, 100), job(1, 4, 50), job(2, 1, 200), job(3, 1, 90)]);
     let outcome = replay(&[], &jobs, &on("2x2"));
     assert_eq!(outcome.starts(), [0, 100, 150, 3]);
-    assert_eq!(outcome.lost(), ["HostsFull 239", "Reserved 8"]);
+    assert_eq!(outcome.lost(), ["HostsFull 149", "Reserved 98"]);
     assert_eq!(replay(&["Queue q {reservations: 0}"], &jobs, &on("2x2")).starts(), [0, 202, 2, 100]);
 }
 
