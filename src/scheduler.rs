@@ -28,6 +28,7 @@ mod limits;
 mod line;
 mod load_monitor;
 mod neighbours;
+mod occupants;
 mod placement;
 mod plan;
 mod planner;
@@ -57,6 +58,7 @@ use std::{
 };
 
 use indexmap::IndexMap;
+use smallvec::SmallVec;
 
 use self::{
     backlog::Backlog,
@@ -68,6 +70,7 @@ use self::{
     hosts::Hosts,
     intake::Intake,
     load_monitor::{Busy, LoadMonitor},
+    occupants::Occupants,
     plan::Plan,
     queues::Queues,
     reasons::Reasons,
@@ -164,7 +167,7 @@ pub struct Scheduler {
     plan: Plan,
     topology: Topology,
     backlog: Backlog,
-    occupants: BTreeMap<TaskId, Occupant>,
+    occupants: Occupants,
     census: Census,
     suspension: Suspension,
     reasons: Reasons,
@@ -178,6 +181,10 @@ pub struct Scheduler {
 impl Scheduler {
     pub fn new(settings: Settings) -> Self {
         Self { settings, ..Self::default() }
+    }
+
+    pub fn set_effort(&mut self, effort: Effort) {
+        self.settings.effort = effort;
     }
 
     pub fn host(&self, name: &HostName) -> Option<&Host> {
@@ -245,6 +252,7 @@ impl Scheduler {
     pub fn count_used_outside(&mut self, licence: &Resource, change: Amount) {
         if let Some(licence) = self.policy.licences.get_mut(licence) {
             licence.used_outside += change;
+            self.plan.doubt();
             self.backlog.stir();
         }
     }
@@ -294,6 +302,9 @@ impl Scheduler {
 
     /// Queues a request, in place of any with that id.
     pub fn submit(&mut self, id: RequestId, request: Request) {
+        if self.plan.reservations.iter().any(|reservation| reservation.request == id) {
+            self.plan.doubt();
+        }
         self.backlog.insert(id, request);
     }
 
@@ -304,6 +315,9 @@ impl Scheduler {
     /// Books a pod's room, in place of whatever the task held.
     pub fn occupy(&mut self, task: TaskId, occupant: Occupant) {
         if self.occupants.get(&task) != Some(&occupant) {
+            if self.holds_bear_on(&occupant.host) {
+                self.plan.doubt();
+            }
             self.rebook(task, Some(occupant));
             self.backlog.stir();
         }
@@ -311,10 +325,8 @@ impl Scheduler {
 
     /// Frees a task's room.
     pub fn release(&mut self, task: TaskId) {
-        if !self.occupants.contains_key(&task) {
-            return;
-        }
-        if let Some(host) = self.rebook(task, None).and_then(|occupant| self.hosts.get_mut(&occupant.host)) {
+        let Some(pod) = self.rebook(task, None) else { return };
+        if let Some(host) = self.hosts.get_mut(&pod.host) {
             host.monitor.forget_placement(task);
         }
         self.backlog.stir();
@@ -323,21 +335,20 @@ impl Scheduler {
     /// Frees the room of all a run's tasks.
     pub fn release_run(&mut self, run: RunId) {
         // Last to first, so that the lead does not pass from one to the next.
-        while let Some((&task, _)) = self.occupants.range(run.tasks()).next_back() {
-            self.release(task);
-        }
+        let tasks = SmallVec::<_, 8>::from_iter(self.occupants.of(run).rev().map(|(task, _)| task));
+        tasks.into_iter().for_each(|task| self.release(task));
     }
 
     /// Takes the tasks of a run that it has just placed to be running.
     pub fn note_started(&mut self, run: RunId, eviction: Eviction) {
-        for (task, pod) in self.occupants.range_mut(run.tasks()) {
+        for (task, pod) in self.occupants.of_mut(run) {
             (pod.activity, pod.tenure.eviction) = (Activity::Running { since: self.now }, eviction);
-            self.calendar.note_activity(*task, Some(pod));
+            self.calendar.note_activity(task, Some(pod));
         }
     }
 
     pub fn occupants_of(&self, run: RunId) -> impl Iterator<Item = (TaskId, &Occupant)> {
-        self.occupants.range(run.tasks()).map(|(task, pod)| (*task, pod))
+        self.occupants.of(run)
     }
 
     /// Every scheduler's pods on a host, even one that is gone.
@@ -353,6 +364,7 @@ impl Scheduler {
         };
         let (before, result) = (closures(monitor), change(monitor));
         if closures(monitor) != before {
+            self.plan.doubt();
             self.backlog.stir();
         }
         Some(result)

@@ -150,13 +150,16 @@ impl Resources {
 
     /// How many times this request fits in what is `available`.
     pub fn times_within(&self, available: &Self) -> u32 {
-        let asked = self.iter().filter(|(_, asked)| *asked > 0);
-        let times = asked.map(|(resource, asked)| available.get(&resource).max(0) / asked).min();
+        let common = [(self.cpu, available.cpu), (self.memory, available.memory), (self.pods, available.pods)];
+        let all = common.into_iter().chain(self.other.iter().map(|(name, asked)| (*asked, available.other(name))));
+        let times = all.filter(|(asked, _)| *asked > 0).map(|(asked, available)| available.max(0) / asked).min();
         times.and_then(|times| times.try_into().ok()).unwrap_or(u32::MAX)
     }
 
     pub fn times(&self, count: u32) -> Self {
-        self.iter().map(|(resource, amount)| (resource, amount.saturating_mul(count.into()))).collect()
+        let mut product = Self::default();
+        product.combine(self, |_, amount| amount.saturating_mul(count.into()));
+        product
     }
 
     /// Raises each amount to that in `floor`, where that is larger.
@@ -166,7 +169,10 @@ impl Resources {
 
     /// Lowers each amount to that in `ceiling`, where that is smaller.
     pub fn lower_to(&mut self, ceiling: &Self) {
-        *self = self.iter().map(|(resource, amount)| (resource.clone(), amount.min(ceiling.get(&resource)))).collect();
+        (self.cpu, self.memory) = (self.cpu.min(ceiling.cpu), self.memory.min(ceiling.memory));
+        self.pods = self.pods.min(ceiling.pods);
+        self.other.iter_mut().for_each(|(name, amount)| *amount = ceiling.other(name).min(*amount));
+        self.other.retain(|(_, amount)| *amount != 0);
     }
 
     pub fn positive(&self) -> Self {

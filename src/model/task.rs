@@ -109,6 +109,17 @@ pub struct Shape {
     pub identity: Arc<Identity>,
 }
 
+impl Shape {
+    /// So many such pods, taken as one.
+    pub fn times(self: &Arc<Self>, count: u32) -> Arc<Self> {
+        if count == 1 {
+            self.clone()
+        } else {
+            Arc::new(Self { requests: self.requests.times(count), ..Self::clone(self) })
+        }
+    }
+}
+
 /// What a pod, or a gang of them, needs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Demand {
@@ -139,6 +150,11 @@ pub struct Payer {
 }
 
 impl Payer {
+    /// For where it does not matter who pays.
+    pub fn anyone() -> Self {
+        Self { user: UserName::default(), project: ProjectName::default(), application: None }
+    }
+
     /// Work that names no user is its namespace's.
     pub fn new(namespace: &Namespace, user: Option<&str>, project: Option<&str>) -> Self {
         Self {

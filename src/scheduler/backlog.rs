@@ -15,7 +15,7 @@ use crate::model::{
     affinity::PodTerm,
     names::{ProjectName, QueueName},
     resources::Resource,
-    task::{Demand, Request, RequestId},
+    task::{Demand, Payer, Request, RequestId},
     wait::Wait,
 };
 
@@ -42,6 +42,8 @@ pub struct Backlog {
     untold: Vec<RequestId>,
     /// The keys of the labels that any pod rule has looked at.
     heeded_labels: HashSet<String>,
+    /// Until some rule tells payers apart, all of a queue's requests share one account.
+    heeds_payers: bool,
     /// Whether the last pass is out of date.
     stirred: bool,
 }
@@ -163,14 +165,16 @@ impl Backlog {
     pub fn heed<'a>(&mut self, terms: impl IntoIterator<Item = &'a PodTerm>) {
         let known = self.heeded_labels.len();
         self.heeded_labels.extend(terms.into_iter().flat_map(|term| term.pods.label_keys()).cloned());
-        if self.heeded_labels.len() == known {
-            return;
+        if self.heeded_labels.len() > known {
+            self.file_again();
         }
-        for (id, Entry { request, bucket, .. }) in self.entries.iter_mut().map(|(id, entry)| (*id, &mut **entry)) {
-            self.buckets.remove(*bucket, turn(id, request));
-            *bucket = self.buckets.insert(Family::of(id, request, &self.heeded_labels), request, turn(id, request));
+    }
+
+    /// From now on, gives each payer an account.
+    pub fn heed_payers(&mut self) {
+        if !std::mem::replace(&mut self.heeds_payers, true) {
+            self.file_again();
         }
-        self.stirred = true;
     }
 
     pub fn set_order(&mut self, queue: &QueueName, order: Option<Order>) {
@@ -207,10 +211,24 @@ impl Backlog {
         Some(request)
     }
 
+    fn file_again(&mut self) {
+        let mut entries = std::mem::take(&mut self.entries);
+        for (id, entry) in &mut entries {
+            self.buckets.remove(entry.bucket, turn(*id, &entry.request));
+            entry.bucket = self.put_in_bucket(*id, &entry.request);
+        }
+        (self.entries, self.stirred) = (entries, true);
+    }
+
+    fn put_in_bucket(&mut self, id: RequestId, request: &Request) -> BucketId {
+        let payer = if self.heeds_payers { &request.demand.payer } else { &Payer::anyone() };
+        self.buckets.insert(Family::of(id, request, &self.heeded_labels), request, payer, turn(id, request))
+    }
+
     fn file(&mut self, id: RequestId, mut request: Request) {
-        let bucket = self.buckets.insert(Family::of(id, &request, &self.heeded_labels), &request, turn(id, &request));
+        let bucket = self.put_in_bucket(id, &request);
         // One copy of the names serves all of an account's requests.
-        if let Some(account) = self.buckets.account(bucket.account) {
+        if let Some(account) = self.buckets.account(bucket.account).filter(|_| self.heeds_payers) {
             (request.demand.queue, request.demand.payer) = (account.queue.clone(), account.payer.clone());
         }
         licence_seekers(&request.demand).for_each(|seeker| *self.licence_seekers.entry(seeker).or_default() += 1);

@@ -1,8 +1,9 @@
 //! Keeping every set of books in step with the pods on hosts.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::Duration};
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::{
     Scheduler,
@@ -46,6 +47,7 @@ impl Books {
 #[derive(Clone)]
 struct Entry {
     end: Time,
+    is_lead: bool,
     places: Vec<Place>,
     stake: Option<Stake>,
 }
@@ -53,7 +55,7 @@ struct Entry {
 impl Scheduler {
     /// Returns what the task held before.
     pub(super) fn rebook(&mut self, task: TaskId, after: Option<Occupant>) -> Option<Occupant> {
-        let before = self.occupants.remove(&task);
+        let before = self.occupants.remove(task);
         if before.as_ref().map(room) != after.as_ref().map(room) {
             before.iter().for_each(|pod| self.free_room(task, pod));
             after.iter().for_each(|pod| self.take_room(task, pod));
@@ -64,35 +66,38 @@ impl Scheduler {
         }
         self.suspension.note_activity(task, after.as_ref());
         self.calendar.note_activity(task, after.as_ref());
-        self.occupants.extend(after.map(|pod| (task, pod)));
+        after.into_iter().for_each(|pod| self.occupants.insert(task, pod));
         // The lead may have passed to or from another of the run's pods.
-        let others: Vec<_> = self.leads(task.run).take(2).filter(|lead| *lead != task).collect();
-        others.into_iter().chain([task]).for_each(|task| self.enter_anew(task));
+        let leads = SmallVec::<_, 2>::from_iter(self.leads(task.run).take(2));
+        for (nth, &other) in leads.iter().enumerate().filter(|(_, lead)| **lead != task) {
+            if self.books.entries.get(&other).is_none_or(|entry| entry.is_lead != (nth == 0)) {
+                self.enter_anew(other, nth == 0);
+            }
+        }
+        self.enter_anew(task, leads.first() == Some(&task));
         before
     }
 
     /// The first of these carries what its run takes only once. That is not freed by a pod that leaves before the rest.
     pub(super) fn leads(&self, run: RunId) -> impl Iterator<Item = TaskId> {
-        let those = move |leaving: bool| {
-            let pods = self.occupants.range(run.tasks());
-            let alike = pods.filter(move |(_, pod)| (pod.activity == Activity::Leaving) == leaving);
-            alike.filter(|(_, pod)| pod.charge.as_ref().is_some_and(|charge| !charge.worker)).map(|(task, _)| *task)
-        };
-        those(false).chain(those(true))
+        let pods = self.occupants.of(run).filter(|(_, pod)| pod.charge.as_ref().is_some_and(|charge| !charge.worker));
+        let is_leaving = |(_, pod): &(TaskId, &Occupant)| pod.activity == Activity::Leaving;
+        pods.clone().filter(move |pod| !is_leaving(pod)).chain(pods.filter(is_leaving)).map(|(task, _)| task)
     }
 
     pub(super) fn refresh_books(&mut self) {
         if std::mem::take(&mut self.books.outdated) {
-            Vec::from_iter(self.books.entries.keys().copied()).into_iter().for_each(|task| self.enter_anew(task));
+            Vec::from_iter(self.books.entries.keys().copied()).into_iter().for_each(|task| self.renew_entry(task));
             self.recount_pending();
         }
     }
 
     /// Looks again at the pods that were expected to end since the last cycle, and have not.
     pub(super) fn review_endings(&mut self, last_cycle: Time) {
-        let passed = self.books.endings.iter().take_while(|(end, _)| *end <= self.now);
-        for task in Vec::from_iter(passed.filter(|(end, _)| *end > last_cycle).map(|(_, task)| *task)) {
-            self.enter_anew(task);
+        let since = self.books.endings.range((last_cycle + Duration::from_millis(1), TaskId::FIRST)..);
+        for task in Vec::from_iter(since.take_while(|(end, _)| *end <= self.now).map(|(_, task)| *task)) {
+            self.renew_entry(task);
+            self.plan.doubt();
             self.backlog.stir();
         }
     }
@@ -103,12 +108,12 @@ impl Scheduler {
         charge: &Charge,
         shape: &Shape,
         host: &HostName,
-        once: &Resources,
+        once: impl Fn() -> Resources,
     ) -> Vec<(Place, Use)> {
         let on_host = Use::of(shape.requests.clone(), &shape.constraints.ports, charge.exclusive);
         let under_cap = |cap| {
             let mut amount = shape.requests.clone();
-            amount += once;
+            amount += &once();
             (Place::Cap(cap), Use::of(amount, &[], false))
         };
         let caps = self.caps_on(charge, self.hosts.get(host)).into_iter().map(under_cap);
@@ -148,15 +153,20 @@ impl Scheduler {
         self.books.entries.insert(task, entry);
     }
 
-    fn enter_anew(&mut self, task: TaskId) {
-        if let Some(Entry { end, places, stake }) = self.books.entries.remove(&task) {
+    fn renew_entry(&mut self, task: TaskId) {
+        self.enter_anew(task, self.books.entries.get(&task).is_some_and(|entry| entry.is_lead));
+    }
+
+    fn enter_anew(&mut self, task: TaskId, is_lead: bool) {
+        if let Some(Entry { end, places, stake, .. }) = self.books.entries.remove(&task) {
             places.iter().for_each(|place| self.change_book(place, |book| drop(book.strike(end, task))));
             stake.into_iter().for_each(|stake| self.shareholders.count(&stake, -1));
             self.move_ending(task, end, Time::NEVER);
         }
         let Some(pod @ Occupant { charge: Some(charge), .. }) = self.occupants.get(&task) else { return };
-        let (end, is_lead) = (self.end_of(pod), self.leads(task.run).next() == Some(task));
-        let takings = self.takings(charge, &pod.shape, &pod.host, &once_for_each_job(&charge.licences, is_lead.into()));
+        let end = self.end_of(pod);
+        let takings =
+            self.takings(charge, &pod.shape, &pod.host, || once_for_each_job(&charge.licences, is_lead.into()));
         let shares_fairly = self.queue(&charge.queue).is_some_and(|queue| queue.fair_share.is_some());
         let stake = shares_fairly.then(|| Stake::new(charge, pod, is_lead));
 
@@ -167,7 +177,7 @@ impl Scheduler {
         };
         let places = takings.into_iter().map(enter).collect();
         self.move_ending(task, Time::NEVER, end);
-        self.books.entries.insert(task, Entry { end, places, stake });
+        self.books.entries.insert(task, Entry { end, is_lead, places, stake });
     }
 
     fn end_of(&self, pod: &Occupant) -> Time {
@@ -175,7 +185,9 @@ impl Scheduler {
     }
 
     fn move_ending(&mut self, task: TaskId, from: Time, to: Time) {
-        self.books.endings.remove(&(from, task));
+        if from < Time::NEVER {
+            self.books.endings.remove(&(from, task));
+        }
         self.books.endings.extend((to < Time::NEVER).then_some((to, task)));
     }
 

@@ -92,7 +92,7 @@ pub struct Buckets {
 }
 
 impl Buckets {
-    pub fn insert(&mut self, family: Family, request: &Request, turn: Turn) -> BucketId {
+    pub fn insert(&mut self, family: Family, request: &Request, payer: &Payer, turn: Turn) -> BucketId {
         let (demand, kind) = (&request.demand, family.smallest());
         let mut taken = demand.requests();
         if demand.role != Role::Worker && kind.joins.is_none() {
@@ -103,8 +103,8 @@ impl Buckets {
         let family = *queue.families.entry(Arc::new(family)).or_insert_with_key(|family| {
             FamilyId(self.families.insert(Kindred { family: family.clone(), memories: BTreeMap::new() }) as u32)
         });
-        let account = *queue.accounts.entry((demand.payer.clone(), request.urgent)).or_insert_with(|| {
-            let (queue, payer, urgent) = (demand.queue.clone(), demand.payer.clone(), request.urgent);
+        let account = *queue.accounts.entry((payer.clone(), request.urgent)).or_insert_with(|| {
+            let (queue, payer, urgent) = (demand.queue.clone(), payer.clone(), request.urgent);
             let (least, (heads, requests)) = (taken.clone(), Default::default());
             AccountId(self.accounts.insert(Account { queue, payer, urgent, least, heads, requests }) as u32)
         });

@@ -47,6 +47,9 @@ impl Scheduler {
         self.groups = self.stated_groups.iter().map(|(name, group)| (name.clone(), group.at(self.now))).collect();
         self.topology.outdate();
         self.books.outdated = true;
+        if self.tells_payers_apart() {
+            self.backlog.heed_payers();
+        }
 
         let (queues, groups) = (|| self.queues.specs(), || self.groups.values());
         let opening_hours = || queues().map(|queue| &queue.windows).chain(groups().map(|group| &group.windows));
@@ -60,7 +63,7 @@ impl Scheduler {
     }
 
     pub(super) fn review_every_run(&mut self) {
-        self.occupants.iter().for_each(|(task, pod)| self.calendar.note_activity(*task, Some(pod)));
+        self.occupants.iter().for_each(|(task, pod)| self.calendar.note_activity(task, Some(pod)));
     }
 
     pub(super) fn check_open(&self, queue: &Queue) -> Result<(), Wait> {

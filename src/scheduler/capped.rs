@@ -21,9 +21,13 @@ pub struct Capped(HashMap<QueueName, BTreeSet<Turn>>);
 
 impl Capped {
     pub fn note(&mut self, backlog: &Backlog, request: RequestId, wait: &Wait) -> Option<()> {
+        let is_capped = Blocker::behind(wait).is_some_and(|blocker| !blocker.is_hosts());
+        if !is_capped && self.0.is_empty() {
+            return None;
+        }
         let (queue, turn) = (&backlog.demand(request)?.queue, backlog.turn(request)?);
         let leads_bucket = || backlog.bucket(request).and_then(|bucket| backlog.buckets().turns_in(bucket).next());
-        if Blocker::behind(wait).is_some_and(|blocker| !blocker.is_hosts()) && leads_bucket() == Some(turn) {
+        if is_capped && leads_bucket() == Some(turn) {
             let turns = self.0.entry(queue.clone()).or_default();
             turns.insert(turn);
             if turns.len() > MOST_IN_A_QUEUE {

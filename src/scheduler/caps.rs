@@ -121,6 +121,16 @@ impl Scheduler {
         found
     }
 
+    /// Whether any rule could treat two requests differently for who pays for them.
+    pub(super) fn tells_payers_apart(&self) -> bool {
+        let goes_by_user = |queue: &Queue| {
+            queue.fair_share.is_some() || queue.max_user_am_percent.is_some() || !queue.users.is_everything()
+        };
+        self.queues.specs().any(goes_by_user)
+            || self.policy.limits.values().any(Limit::depends_on_payer)
+            || self.policy.licences.values().any(|licence| !licence.shares.is_empty())
+    }
+
     pub(super) fn maximum(&self, cap: &Cap) -> Cow<'_, Stated> {
         let of_queue = |queue: &Queue, percent| master_cap(self.room(self.pool(queue)), &queue.max_capacity, percent);
         let maximum = || {

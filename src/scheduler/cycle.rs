@@ -1,11 +1,10 @@
 //! One pass over the waiting requests, in order.
 
-use std::{sync::Arc, time::Duration};
-
 use strum::IntoEnumIterator;
 
 use super::{
     Decision, Scheduler,
+    effort::FRESH_FOR,
     hosts::HostIndex,
     kind::Kind,
     licences::Contest,
@@ -15,14 +14,11 @@ use super::{
     refusal::Blocker,
 };
 use crate::model::{
-    task::{Activity, Occupant, Request, RequestId, Shape},
+    task::{Activity, Occupant, Request, RequestId},
     tenure::Tenure,
     time::Time,
     wait::Wait,
 };
-
-/// Time alone changes the order, and ends a reservation's patience.
-const PASS_AGAIN_AFTER: Duration = Duration::from_mins(1);
 
 impl Scheduler {
     /// Places all that can start without delaying a request ahead of it, and makes room for those that may preempt.
@@ -43,7 +39,7 @@ impl Scheduler {
         self.refresh_topology();
         self.refresh_books();
         self.review_endings(last_cycle);
-        if self.last_pass + PASS_AGAIN_AFTER <= now {
+        if self.last_pass + FRESH_FOR <= now {
             self.backlog.stir();
         }
     }
@@ -72,15 +68,18 @@ impl Scheduler {
         self.watching_pods.clear();
         self.capped.prune(&self.backlog);
         self.reasons.begin_pass(self.backlog.len());
-        let claims = self.drop_holds();
+        let claims = self.begin_plan();
         self.renew_claims(claims, decisions);
         self.refresh_orders();
         let contest = self.contest();
         for tier in Tier::iter() {
-            if !self.backlog.is_stirred() {
-                self.serve(Line::new(self, tier, &contest), &contest, decisions);
+            if !self.backlog.is_stirred()
+                && let Some(line) = Line::new(self, tier, &contest)
+            {
+                self.serve(line, &contest, decisions);
             }
         }
+        self.drop_unconfirmed();
     }
 
     fn serve(&mut self, mut line: Line, contest: &Contest, decisions: &mut Vec<Decision>) {
@@ -113,7 +112,12 @@ impl Scheduler {
             self.backlog.stir();
         }
         self.note_backfill(&kind.demand);
-        self.place(request, &self.as_planned(request, kind).unwrap_or(hosts))
+        let hosts = self.as_planned(request, kind).unwrap_or(hosts);
+        if self.plan.next_kept().is_some() && hosts.iter().any(|host| self.holds_bear_on(&self.hosts[*host].spec.name))
+        {
+            self.drop_unconfirmed();
+        }
+        self.place(request, &hosts)
     }
 
     fn refuse(&mut self, contender: &Contender, wait: Wait, decisions: &mut Vec<Decision>) {
@@ -135,10 +139,7 @@ impl Scheduler {
         let (merges, mut hosts) = (self.settings.merges_ranks && !demand.is_master(), Vec::with_capacity(seats.len()));
         for alike in seats.chunk_by(|((_, one), here), ((_, next), there)| merges && (here, one) == (there, next)) {
             let ((task, shape), host) = alike[0];
-            let shape = match alike.len() as u32 {
-                1 => shape.clone(),
-                count => Arc::new(Shape { requests: shape.requests.times(count), ..Shape::clone(shape) }),
-            };
+            let shape = shape.times(alike.len() as u32);
             let (name, charge) = (self.hosts[*host].spec.name.clone(), Some(demand.charge(hosts.len())));
             if let Some(host) = self.hosts.get_mut(&name) {
                 host.monitor.note_placement(task, &shape.requests, &host.spec.allocatable, self.now);

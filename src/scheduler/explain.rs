@@ -179,7 +179,7 @@ impl Scheduler {
 }
 
 fn report(Reservation { request, queue, hosts, due, .. }: &Reservation, asking: RequestId) -> ReservationReport {
-    let mut hosts = hosts.clone();
+    let mut hosts = hosts.to_vec();
     hosts.sort();
     hosts.dedup();
     let start = if let Due::At(start) = due { Some(start.timestamp()) } else { None };

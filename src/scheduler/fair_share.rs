@@ -73,10 +73,11 @@ impl Shareholders {
         self.changed.iter().map(|(queue, _)| queue)
     }
 
-    /// Has the next cycle drop the idle accounts of a queue that is gone.
+    /// Drops the idle accounts of a queue that has no fair share, or is gone.
     pub fn wind_up(&mut self, queue: &QueueName) {
-        let users = self.by_queue.get(queue).into_iter().flat_map(HashMap::keys);
-        self.changed.extend(users.take(1).map(|user| (queue.clone(), user.clone())));
+        if let Some(accounts) = self.by_queue.get_mut(queue) {
+            accounts.retain(|_, account| account.millicpus > 0);
+        }
     }
 
     fn account(&mut self, (queue, user): (QueueName, UserName)) -> &mut Account {
@@ -160,14 +161,13 @@ impl Scheduler {
 
     /// Starts a new stretch in the history of each user whose pace has changed.
     pub(super) fn record_paces(&mut self) {
-        let Shareholders { by_queue, changed } = &mut self.shareholders;
-        for (queue, user) in changed.drain() {
+        for (queue, user) in Vec::from_iter(self.shareholders.changed.drain()) {
             self.backlog.set_order(&queue, None);
             let Some(policy) = self.queues.spec(&queue).and_then(|queue| queue.fair_share.as_ref()) else {
-                by_queue.entry(queue).or_default().retain(|_, account| account.millicpus > 0);
+                self.shareholders.wind_up(&queue);
                 continue;
             };
-            let accounts = by_queue.entry(queue).or_default();
+            let accounts = self.shareholders.by_queue.entry(queue).or_default();
             let Some(account) = accounts.get_mut(&user) else { continue };
             let (cpus, gpus) = (account.millicpus as f64 / 1000.0, account.gpus as f64);
             let (before, is_new) = (account.history, account.history == History::default());

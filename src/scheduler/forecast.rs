@@ -55,7 +55,7 @@ impl Scheduler {
             let change = Some(self.calendar.next_change)
                 .filter(|change| *change < last_ending + EVERY_WINDOW || ending.is_some());
             let Some(now) = ending.into_iter().chain(change).min().map(|next: Time| next.max(self.now)) else {
-                let is_busy = self.occupants.values().any(|pod| pod.charge.is_some());
+                let is_busy = self.occupants.iter().any(|(_, pod)| pod.charge.is_some());
                 return Start::Unknown(if is_busy { Unforeseeable::OpenEndedWork } else { Unforeseeable::OtherCause });
             };
             while let Some(&(_, task)) = self.books.endings.first().filter(|(end, _)| *end <= now) {

@@ -16,12 +16,13 @@ use super::{
     kind::Kind,
     neighbours::domain,
     refusal::Obstacles,
+    shortlist::FirstHosts,
     topology::Candidate,
     view::{View, When},
 };
 use crate::model::{
     queue::Queue,
-    task::{Demand, Shape},
+    task::{Demand, Shape, Span},
     wait::Wait,
 };
 
@@ -33,13 +34,23 @@ impl Scheduler {
     pub(super) fn choose_gang_hosts(&self, queue: &Queue, kind: &Kind, view: View) -> Option<Vec<HostIndex>> {
         let seat = |view| {
             let mut seating = Seating::new(self, queue, kind, view);
-            seating.seat_all().then(|| seating.into_hosts())
+            (seating.has_seats_enough && seating.seat_all()).then(|| seating.into_hosts())
         };
-        let first = self.first_hosts(queue, kind, &view);
-        first.as_deref().and_then(|first| seat(View { among: Some(first), ..view })).or_else(|| seat(view))
+        match self.first_hosts(queue, kind, &view) {
+            FirstHosts::TooFew => None,
+            FirstHosts::These(first) => seat(View { among: Some(&first), ..view }).or_else(|| seat(view)),
+            FirstHosts::Unknown => seat(view),
+        }
     }
 
     pub(super) fn why_no_gang_hosts(&self, queue: &Queue, kind: &Kind, view: View) -> Option<Wait> {
+        let no_room = Wait::NoRoomForGang { size: kind.demand.size(), span: kind.demand.span };
+        if self.lacks_total_room(queue, kind, &view) {
+            return Some(no_room);
+        }
+        if kind.is_plain() && self.choose_gang_hosts(queue, kind, view).is_some() {
+            return None;
+        }
         let mut seating = Seating::new(self, queue, kind, view);
         if seating.seat_all() {
             return None;
@@ -48,11 +59,17 @@ impl Scheduler {
         if obstacles.include_load() && self.choose_gang_hosts(queue, kind, unloaded).is_some() {
             return Some(obstacles.wait_for_load());
         }
-        obstacles.particular_wait().or(Some(Wait::NoRoomForGang { size: kind.demand.size(), span: kind.demand.span }))
+        obstacles.particular_wait().or(Some(no_room))
     }
 
     pub(super) fn gang_could_ever_fit(&self, queue: &Queue, kind: &Kind) -> bool {
-        self.choose_gang_hosts(queue, kind, self.view(&kind.demand, When::Empty)).is_some()
+        let Demand { shape, span, .. } = &kind.demand;
+        let candidates = self.candidates(queue, &shape.constraints);
+        // Most gangs are far smaller than the cluster, and this tells so without seating them.
+        let seats_on_each = || candidates.sizes.iter().map(|size| shape.requests.times_within(size)).min().unwrap_or(0);
+        let is_simple = kind.is_plain() && *span == Span::Any && shape.constraints.ports.is_empty();
+        (is_simple && candidates.all.len() as u64 * u64::from(seats_on_each()) >= kind.demand.size().into())
+            || self.choose_gang_hosts(queue, kind, self.view(&kind.demand, When::Empty)).is_some()
     }
 }
 
@@ -69,6 +86,8 @@ struct Seating<'a> {
     demand: &'a Demand,
     view: View<'a>,
     crews: Vec<Crew<'a>>,
+    /// Whether each crew would have room, if it were alone.
+    has_seats_enough: bool,
     /// The crew and the host of each pod that has a seat, in the order of seating.
     seats: Vec<(usize, HostIndex)>,
     /// What is used on each host where pods have been seated, and how many of them it has.
@@ -81,8 +100,8 @@ struct Seating<'a> {
 
 impl<'a> Seating<'a> {
     fn new(scheduler: &'a Scheduler, queue: &'a Queue, kind: &'a Kind, view: View<'a>) -> Self {
-        let (demand, size) = (&kind.demand, kind.demand.size());
-        let crew = |shape: &'a Shape, unseated| {
+        let (demand, size, mut has_seats_enough) = (&kind.demand, kind.demand.size(), true);
+        let mut crew = |shape: &'a Shape, unseated| {
             let rank = |candidate: Candidate| {
                 let host = &scheduler.hosts[candidate.host];
                 let seats = shape.requests.times_within(&host.left_by(&host.pods.book.peak(&view))).min(size);
@@ -92,6 +111,8 @@ impl<'a> Seating<'a> {
             };
             let mut ranked =
                 scheduler.with_hosts(queue, (kind, shape), &view, |hosts| Vec::from_iter(hosts.filter_map(rank)));
+            let seats = ranked.iter().map(|(Reverse((_, seats, _)), _)| u64::from(*seats));
+            has_seats_enough &= seats.sum::<u64>() >= u64::from(unseated);
             ranked.sort_unstable_by_key(|(merit, _)| *merit);
             let hosts = ranked.into_iter().map(|(.., host)| host).collect();
             Crew { applicant: scheduler.applicant(queue, kind, shape, view), unseated, hosts }
@@ -100,7 +121,7 @@ impl<'a> Seating<'a> {
         let alike = members.chunk_by(|(first, _), (second, _)| first == second);
         let crews = alike.map(|alike| crew(alike[0].0, alike.iter().map(|(_, count)| count).sum())).collect();
         let (seats, used, spent, retrying, obstacles) = Default::default();
-        Self { scheduler, demand, view, crews, seats, used, spent, retrying, obstacles }
+        Self { scheduler, demand, view, crews, has_seats_enough, seats, used, spent, retrying, obstacles }
     }
 
     fn seat_all(&mut self) -> bool {

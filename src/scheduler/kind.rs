@@ -39,6 +39,9 @@ impl Family {
     pub fn of(id: RequestId, Request { demand, tasks, then, urgent, .. }: &Request, heeded: &HashSet<String>) -> Self {
         let bare = |shape: &Arc<Shape>| {
             let Identity { namespace, labels } = &*shape.identity;
+            if labels.keys().all(|key| heeded.contains(key)) {
+                return shape.clone();
+            }
             let labels = labels.iter().filter(|(key, _)| heeded.contains(*key));
             let labels = labels.map(|(key, value)| (key.clone(), value.clone())).collect();
             let identity = Arc::new(Identity { namespace: namespace.clone(), labels });
@@ -49,7 +52,7 @@ impl Family {
             other => other.clone(),
         };
         let (shape, mates) = (bare(&demand.shape), demand.mates.iter().map(|(shape, count)| (bare(shape), *count)));
-        let payer = Payer { user: "".into(), project: "".into(), application: None };
+        let payer = Payer::anyone();
         let joins_run = then.is_empty() && (*urgent || (demand.exclusive && matches!(id, RequestId::Task(_))));
         let mut smallest = Kind {
             demand: Demand { shape, role, mates: mates.collect(), payer, ..demand.clone() },
@@ -91,6 +94,11 @@ impl Kind {
         mates.iter().all(|(mate, _)| mate == shape) && !shape.constraints.has_pod_rules()
     }
 
+    /// How many of its pods are known to be like the first.
+    pub fn like_pods(&self) -> u32 {
+        if self.is_plain() { self.demand.size() } else { 1 }
+    }
+
     pub fn heeds(&self, limit: &Limit) -> bool {
         !(self.is_anyones && limit.depends_on_payer())
     }
@@ -102,13 +110,14 @@ impl Kind {
     }
 }
 
-/// Whether a host that has room for the first pod of the `other`, for as long as that runs, has room for this one's.
+/// Whether hosts that have room for the like pods of the `other`, for as long as those run, have room for this one's.
 /// Each comes with the memory that its pod asks for.
 pub fn needs_no_more((kind, memory): (&Kind, Amount), (other, others_memory): (&Kind, Amount)) -> bool {
     let [(shape, end), (others_shape, others_end)] =
         [kind, other].map(|kind| (&kind.demand.shape, kind.demand.run_time.end_from(Time::default())));
     let is_bound_by_holds = |kind: &Kind| kind.demand.role != Role::Worker && kind.joins.is_none();
     (memory <= others_memory && end <= others_end && shape.requests.beyond(&others_shape.requests).is_none())
+        && kind.like_pods() <= other.like_pods()
         && (is_bound_by_holds(other) || !is_bound_by_holds(kind))
         && HostChoice(shape.constraints.clone()) == HostChoice(others_shape.constraints.clone())
 }

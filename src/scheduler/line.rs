@@ -10,7 +10,7 @@ use foldhash::HashSet;
 
 use super::{
     Scheduler,
-    buckets::BucketId,
+    buckets::{Account, BucketId},
     fair_share::ShareTree,
     kind::Kind,
     licences::Contest,
@@ -58,10 +58,12 @@ struct QueueInLine {
 }
 
 impl<'a> Line<'a> {
-    /// It also has those of earlier tiers that have no verdict yet.
-    pub fn new(scheduler: &Scheduler, tier: Tier, contest: &'a Contest) -> Self {
+    /// It also has those of earlier tiers that have no verdict yet. `None` if it would be empty.
+    pub fn new(scheduler: &Scheduler, tier: Tier, contest: &'a Contest) -> Option<Self> {
+        let mut queues = scheduler.backlog.buckets().queues().filter(|name| may_have(scheduler, name, tier, contest));
+        let first = queues.next()?;
         let (mut lanes, mut owed) = (BTreeMap::new(), buckets_owed_turn(scheduler, tier));
-        for name in scheduler.backlog.buckets().queues().filter(|name| may_have(scheduler, name, tier, contest)) {
+        for name in [first].into_iter().chain(queues) {
             let (priority, leader) = scheduler.queues.lane(name).map_or((0, name), |lane| (lane.priority, &lane.name));
             let queue = QueueInLine::new(scheduler, name, tier, owed.remove(name).unwrap_or_default());
             lanes.entry(leader).or_insert(Lane { priority, queues: Vec::new() }).queues.push(queue);
@@ -69,7 +71,7 @@ impl<'a> Line<'a> {
         let mut line =
             Self { tier, contest, lanes: lanes.into_values().collect(), firsts: BinaryHeap::new(), serving: None };
         (0..line.lanes.len()).for_each(|lane| line.enter(lane));
-        line
+        Some(line)
     }
 
     /// The caller must start it, or give its bucket a verdict.
@@ -131,7 +133,7 @@ impl QueueInLine {
         };
         let (tree, drawn, deferred) = Default::default();
         let capped = scheduler.capped.buckets_in(&scheduler.backlog, name);
-        let capped = Vec::from_iter(capped.filter(|bucket| is_of_tier(scheduler, *bucket, tier)));
+        let capped = Vec::from_iter(capped.filter(|bucket| account_in_tier(scheduler, *bucket, tier).is_some()));
         let stream = |bucket: &BucketId| scheduler.ranker(name, &tree).stream(Source::Bucket(*bucket), |_| true);
         let heap = owed.iter().chain(&capped).filter_map(stream).map(Reverse).collect();
         let sieve = Sieve::new(scheduler, tier, capped);
@@ -173,16 +175,15 @@ impl QueueInLine {
 fn buckets_owed_turn(scheduler: &Scheduler, tier: Tier) -> BTreeMap<&QueueName, Vec<BucketId>> {
     let (backlog, mut by_queue) = (&scheduler.backlog, BTreeMap::<_, Vec<_>>::new());
     for bucket in backlog.owed_turn().iter().filter_map(|request| backlog.bucket(*request)) {
-        if let Some(account) = backlog.buckets().account(bucket.account).filter(|_| is_of_tier(scheduler, bucket, tier))
-        {
+        if let Some(account) = account_in_tier(scheduler, bucket, tier) {
             by_queue.entry(&account.queue).or_default().push(bucket);
         }
     }
     by_queue
 }
 
-fn is_of_tier(scheduler: &Scheduler, bucket: BucketId, tier: Tier) -> bool {
-    scheduler.backlog.buckets().account(bucket.account).is_some_and(|account| account.urgent == (tier == Tier::Urgent))
+fn account_in_tier(scheduler: &Scheduler, bucket: BucketId, tier: Tier) -> Option<&Account> {
+    scheduler.backlog.buckets().account(bucket.account).filter(|account| account.urgent == (tier == Tier::Urgent))
 }
 
 fn may_have(scheduler: &Scheduler, queue: &QueueName, tier: Tier, contest: &Contest) -> bool {

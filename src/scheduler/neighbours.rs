@@ -103,7 +103,8 @@ impl Scheduler {
         visit: impl FnMut(&'a Host, i32),
     ) {
         let question = Question { sets: terms.into_iter().map(|term| term.pods.clone()).collect(), with_leaving };
-        self.census.answer(question, self.occupants.values(), |counts| self.on_known_hosts(counts, visit));
+        self.census
+            .answer(question, self.occupants.iter().map(|(_, pod)| pod), |counts| self.on_known_hosts(counts, visit));
     }
 
     fn on_known_hosts<'a>(&'a self, counts: &Counts, mut visit: impl FnMut(&'a Host, i32)) {

@@ -1,6 +1,6 @@
-//! The room that is held for waiting requests. Each pass over them starts with none.
+//! The room that is held for waiting requests. Each pass over them gives it out anew.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use foldhash::{HashMap, fast::RandomState};
 use indexmap::{IndexMap, IndexSet};
@@ -42,6 +42,11 @@ pub struct Plan {
     /// When held room would be free again.
     pub ends: BTreeSet<Time>,
     places: IndexSet<Place, RandomState>,
+    holds_caps: bool,
+    /// The holds of so many of the `former` are still in the books. No view heeds one until the pass confirms it.
+    kept: usize,
+    /// Whether something has happened, other than endings and arrivals, that may have spoilt a reservation.
+    is_in_doubt: bool,
 }
 
 /// What a demand takes in each book.
@@ -61,10 +66,12 @@ pub struct Reservation {
     pub queue: QueueName,
     pub blocker: Blocker,
     /// One for each pod. None, if only caps are held.
-    pub hosts: Vec<HostName>,
+    pub hosts: Arc<[HostName]>,
     pub due: Due,
     /// When it would end.
     pub until: Time,
+    /// When an earlier start was last looked for.
+    pub reviewed: Time,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,6 +102,21 @@ impl Plan {
         self.reservations.push(reservation);
     }
 
+    pub fn doubt(&mut self) {
+        self.is_in_doubt = true;
+    }
+
+    /// How many reservations have holds in the books.
+    pub fn held(&self) -> usize {
+        self.kept.max(self.reservations.len())
+    }
+
+    /// The reservation that had the next turn in the last pass, if its holds are still in the books.
+    pub fn next_kept(&self) -> Option<&Reservation> {
+        let nth = self.reservations.len();
+        self.former.get_index(nth).filter(|_| nth < self.kept).map(|(_, reservation)| reservation)
+    }
+
     /// A search that fails is costly, and likely to fail again.
     pub fn may_search(&self, bucket: BucketId, search: Search, now: Time) -> bool {
         let is_due = |failed: &Time| *failed + SEARCH_AGAIN_AFTER <= now;
@@ -118,26 +140,67 @@ impl Scheduler {
     }
 
     /// Returns the claims that there were.
-    pub(super) fn drop_holds(&mut self) -> Vec<Claim> {
-        let Plan { claims, reservations, former, mut failed, places, passes, .. } = std::mem::take(&mut self.plan);
-        failed.retain(|_, at| *at + SEARCH_AGAIN_AFTER > self.now);
-        places.iter().for_each(|place| self.change_book(place, |book| book.holds.clear()));
+    pub(super) fn begin_plan(&mut self) -> Vec<Claim> {
+        let plan = &mut self.plan;
+        let (claims, reservations) = (std::mem::take(&mut plan.claims), std::mem::take(&mut plan.reservations));
+        let is_sound = !std::mem::take(&mut plan.is_in_doubt) && claims.is_empty() && !self.topology.has_preemption;
+        plan.failed.retain(|_, at| *at + SEARCH_AGAIN_AFTER > self.now);
+        plan.rivals.clear();
+        (plan.kept, plan.failures, plan.passes) = (reservations.len(), 0, plan.passes.wrapping_add(1));
+
         let mut latest: IndexMap<_, _, _> = reservations.into_iter().map(|made| (made.request, made)).collect();
         // A pass that began again may not have come to all of them.
         let was_missed = |request: &RequestId| !latest.contains_key(request) && self.backlog.bucket(*request).is_some();
-        let missed = former.into_iter().filter(|(request, _)| was_missed(request));
+        let missed = plan.former.drain(..).filter(|(request, _)| was_missed(request));
         latest.extend(Vec::from_iter(missed.take(latest.len() + 64)));
-        self.plan = Plan { former: latest, failed, passes: passes.wrapping_add(1), ..Plan::default() };
+        plan.former = latest;
+        if !is_sound || plan.former.len() < plan.kept {
+            self.drop_holds(|_| true);
+        }
         claims
+    }
+
+    /// Frees the room that is still held for reservations of the last pass which this one has not confirmed.
+    pub(super) fn drop_unconfirmed(&mut self) {
+        let confirmed = self.plan.reservations.len();
+        if self.plan.kept > confirmed {
+            self.drop_holds(|hold| hold.reservation.is_some_and(|nth| nth >= confirmed));
+        }
+    }
+
+    /// Whether a pod on that host may take room that is held.
+    pub(super) fn holds_bear_on(&self, host: &HostName) -> bool {
+        self.plan.holds_caps || self.hosts.get(host).is_some_and(|host| !host.pods.book.holds.is_empty())
+    }
+
+    fn drop_holds(&mut self, is_void: impl Fn(&Hold) -> bool) {
+        (self.plan.kept, self.plan.holds_caps) = (0, false);
+        self.plan.ends.clear();
+        for place in std::mem::take(&mut self.plan.places) {
+            if self.book(&place).is_some_and(|book| book.holds.iter().any(&is_void)) {
+                self.change_book(&place, |book| book.holds.retain(|hold| !is_void(hold)));
+            }
+            let ends = Vec::from_iter(self.book(&place).iter().flat_map(|book| &book.holds).map(|hold| hold.end));
+            ends.into_iter().for_each(|end| self.note_hold(place.clone(), end));
+        }
+    }
+
+    fn note_hold(&mut self, place: Place, end: Time) {
+        self.plan.holds_caps |= matches!(place, Place::Cap(_));
+        self.plan.places.insert(place);
+        self.plan.ends.insert(end);
     }
 
     pub(super) fn needs(&self, kind: &Kind, hosts: &[HostIndex]) -> Needs {
         let (mut needs, mut once) = (Needs::default(), self.asked_once(kind));
-        for (rank, (shape, host)) in kind.demand.shapes().zip(hosts).enumerate() {
-            let once: Resources = std::mem::take(&mut once);
-            for (place, taken) in self.takings(&kind.demand.charge(rank), shape, &self.hosts[*host].spec.name, &once) {
+        let (seats, mut rank) = (Vec::from_iter(kind.demand.shapes().zip(hosts)), 0);
+        for alike in seats.chunk_by(|one, next| !kind.demand.is_master() && one == next) {
+            let ((shape, host), once): (_, Resources) = (alike[0], std::mem::take(&mut once));
+            let (host, charge) = (&self.hosts[*host].spec.name, kind.demand.charge(rank));
+            for (place, taken) in self.takings(&charge, &shape.times(alike.len() as u32), host, || once.clone()) {
                 *needs.entry(place).or_default() += &taken;
             }
+            rank += alike.len();
         }
         needs
     }
@@ -145,9 +208,8 @@ impl Scheduler {
     pub(super) fn hold(&mut self, needs: Needs, [start, end]: [Time; 2], reservation: Option<usize>) {
         for (place, held) in needs {
             self.change_book(&place, |book| book.holds.push(Hold { start, end, held, reservation }));
-            self.plan.places.insert(place);
+            self.note_hold(place, end);
         }
-        self.plan.ends.insert(end);
     }
 
     pub(super) fn names_of(&self, hosts: &[HostIndex]) -> Vec<HostName> {

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::{
     Scheduler,
+    effort::FRESH_FOR,
     hosts::{HostEntry, HostIndex},
     kind::Kind,
     plan::{Due, Reservation},
@@ -46,12 +47,14 @@ impl Planner<'_> {
         start.map(dated).or_else(|| self.former_hosts()).or_else(|| self.find_hosts())
     }
 
-    /// Where it would cost too much to look for a better plan for all, each pass does so for the first and one other.
-    fn is_due_for_review(&self) -> bool {
-        let Scheduler { plan, settings, .. } = self.scheduler;
+    /// Where it would cost too much to look for a better plan for all, each pass does so for the first and one other,
+    /// unless theirs are fresh.
+    pub fn is_due_for_review(&self) -> bool {
+        let Scheduler { plan, settings, now, .. } = self.scheduler;
         let (nth, all) = (plan.reservations.len(), plan.former.len().max(1));
+        let is_stale = || self.former().is_none_or(|former| former.reviewed + FRESH_FOR <= *now);
         self.scheduler.pool(self.queue).members.len() * all <= settings.effort.replanning
-            || [0, plan.passes % all].contains(&nth)
+            || ([0, plan.passes % all].contains(&nth) && is_stale())
     }
 
     fn former(&self) -> Option<&Reservation> {
@@ -91,7 +94,7 @@ impl Planner<'_> {
     fn shunned(&self, kept: Time) -> HashSet<HostIndex> {
         let is_displaced = kept == Time::NEVER && self.former().is_some() && !self.is_due_for_review();
         let others = self.scheduler.plan.former.values().filter(|other| is_displaced && other.request != self.request);
-        others.flat_map(|other| &other.hosts).filter_map(|host| self.scheduler.hosts.index_of(host)).collect()
+        others.flat_map(|other| other.hosts.iter()).filter_map(|host| self.scheduler.hosts.index_of(host)).collect()
     }
 
     /// That time, and each later one at which a pod is expected to end or held room to be free again.
@@ -122,7 +125,7 @@ impl Planner<'_> {
             Some(Reservation { due: Due::Unknown { since: began, patience }, hosts, .. })
                 if since >= *began + *patience =>
             {
-                let tried = HashSet::from_iter(hosts);
+                let tried = HashSet::from_iter(hosts.iter());
                 (
                     patience.saturating_mul(2),
                     self.drain(None, &|host| !tried.contains(&host.spec.name)).or_else(anywhere),

@@ -10,8 +10,6 @@ use super::{
 };
 use crate::model::{task::RequestId, wait::Wait};
 
-/// So many reasons are looked at in each pass, and as many again after each cycle.
-const REVIEWED_AT_ONCE: usize = 128;
 /// Beyond this many, the reasons worked out for buckets that the pass skipped are dropped.
 const REMEMBERED_REASONS: usize = 4096;
 
@@ -62,7 +60,7 @@ impl Scheduler {
     }
 
     pub(super) fn give_verdict(&mut self, bucket: BucketId, wait: Wait, ahead: usize, decisions: &mut Vec<Decision>) {
-        let left = if self.is_forecast { 0 } else { REVIEWED_AT_ONCE - self.reasons.told_in_pass };
+        let left = if self.is_forecast { 0 } else { self.settings.effort.reviews - self.reasons.told_in_pass };
         for turn in Vec::from_iter(self.backlog.buckets().turns_in(bucket).take(left)) {
             self.reasons.told_in_pass += 1;
             decisions.extend(self.backlog.tell(turn.request, &wait));
@@ -74,7 +72,7 @@ impl Scheduler {
         let mut due = self.backlog.take_untold();
         let Reasons { reviewed, unreviewed, .. } = &mut self.reasons;
         *unreviewed = self.backlog.len().min(*unreviewed);
-        for _ in 0..REVIEWED_AT_ONCE.min(*unreviewed) {
+        for _ in 0..self.settings.effort.reviews.min(*unreviewed) {
             (*reviewed, *unreviewed) = ((*reviewed + 1) % self.backlog.len(), *unreviewed - 1);
             due.extend(self.backlog.numbered(*reviewed));
         }

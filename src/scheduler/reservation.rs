@@ -21,12 +21,35 @@ use crate::model::{
 };
 
 impl Scheduler {
-    pub(super) fn reserve(&mut self, Contender { bucket, kind, request, .. }: &Contender, blocker: Blocker) {
+    pub(super) fn reserve(
+        &mut self,
+        contender @ Contender { bucket, kind, request, .. }: &Contender,
+        blocker: Blocker,
+    ) {
         let (request, name) = (*request, &kind.demand.queue);
         let Some(queue) = self.queue(name).filter(|_| self.has_reservation_left(name, blocker)) else { return };
         if self.backlog.claims_of(request) > 0 || !self.plan.may_search(*bucket, Search::Reservation, self.now) {
             return;
         }
+        let is_reviewed =
+            Planner { scheduler: self, request, queue, kind, heeds_load: true, blocker }.is_due_for_review();
+        let stands = |kept: &&Reservation| {
+            (kept.request, kept.blocker) == (request, blocker) && matches!(kept.due, Due::At(start) if start > self.now)
+        };
+        match self.plan.next_kept().filter(stands) {
+            Some(kept) if !is_reviewed && kind.is_plain() => self.plan.add(kept.clone()),
+            _ => {
+                let reviewed =
+                    self.plan.former.get(&request).filter(|_| !is_reviewed).map_or(self.now, |it| it.reviewed);
+                self.drop_unconfirmed();
+                self.reserve_anew(contender, blocker, reviewed);
+            }
+        }
+    }
+
+    fn reserve_anew(&mut self, Contender { bucket, kind, request, .. }: &Contender, blocker: Blocker, reviewed: Time) {
+        let (request, name) = (*request, &kind.demand.queue);
+        let Some(queue) = self.queue(name) else { return };
         // Load may well go with the pods that end, but open hosts are the safer bet.
         let loads = [true, false].into_iter().filter(|heeds| *heeds || blocker != Blocker::Load);
         let plan = |heeds_load| Planner { scheduler: self, request, queue, kind, heeds_load, blocker }.plan();
@@ -48,8 +71,8 @@ impl Scheduler {
             }
         };
         self.hold(needs, span, Some(self.plan.reservations.len()));
-        let hosts = self.names_of(&hosts);
-        self.plan.add(Reservation { request, queue: name.clone(), blocker, hosts, due, until: span[1] });
+        let hosts = self.names_of(&hosts).into();
+        self.plan.add(Reservation { request, queue: name.clone(), blocker, hosts, due, until: span[1], reviewed });
     }
 
     pub(super) fn has_reservation_left(&self, queue: &QueueName, blocker: Blocker) -> bool {

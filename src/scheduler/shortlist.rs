@@ -11,7 +11,12 @@ use super::{
     kind::Kind,
     view::{View, When},
 };
-use crate::model::{queue::Queue, resources::Resources, task::Demand, time::Time};
+use crate::model::{
+    queue::Queue,
+    resources::Resources,
+    task::{Demand, Span},
+    time::Time,
+};
 
 /// Each search takes the best of so many hosts for each that it lists. The next takes others.
 const SAMPLED_FOR_EACH: usize = 16;
@@ -25,24 +30,49 @@ pub struct Soonest {
     pub has_left_out: bool,
 }
 
+pub enum FirstHosts {
+    These(Vec<HostIndex>),
+    TooFew,
+    /// Every host should be weighed.
+    Unknown,
+}
+
 impl Scheduler {
-    /// The first hosts that can take their part of a gang, if there are plenty.
-    pub(super) fn first_hosts(&self, queue: &Queue, kind: &Kind, view: &View) -> Option<Vec<HostIndex>> {
+    /// The first hosts that can take their part of a gang.
+    pub(super) fn first_hosts(&self, queue: &Queue, kind: &Kind, view: &View) -> FirstHosts {
+        if self.lacks_total_room(queue, kind, view) {
+            return FirstHosts::TooFew;
+        }
         // The fullest hosts, which a packing queue comes to first, would scatter the gang.
         let is_any_as_good = view.when == When::Empty || (view.when == When::Now && !queue.packs);
         if !is_any_as_good || view.among.is_some() || !kind.is_plain() {
-            return None;
+            return FirstHosts::Unknown;
         }
         let (demand, applicant) = (&kind.demand, self.applicant(queue, kind, &kind.demand.shape, *view));
-        let (part, enough) = (part_on_a_host(demand), self.enough_hosts(demand));
-        let can_take = |host: &HostEntry| {
+        let (part, parts) = (part_on_a_host(demand), demand.size().div_ceil(pods_on_a_host(demand)));
+        let parts_on = |host: &HostEntry| {
             let used = applicant.used(host);
-            host.lacks(&part, &used).is_none() && applicant.obstacle_within(host, &used, 0, None).is_none()
+            let most = if demand.span == Span::Any { parts } else { 1 };
+            let fitting = part.times_within(&host.left_by(&used)).min(most);
+            if fitting > 0 && applicant.obstacle_within(host, &used, 0, None).is_none() { fitting } else { 0 }
         };
-        let hosts = self.with_hosts(queue, (kind, &demand.shape), view, |candidates| {
-            Vec::from_iter(candidates.map(|it| it.host).filter(|host| can_take(&self.hosts[*host])).take(enough))
-        });
-        (hosts.len() == enough).then_some(hosts)
+        let come_best_first = !demand.is_master() && !demand.images.iter().any(|image| self.hosts.any_has(image));
+        self.with_hosts(queue, (kind, &demand.shape), view, |candidates| {
+            let (mut hosts, mut seated) = (Vec::new(), 0);
+            for (candidate, fitting) in
+                candidates.map(|it| (it, parts_on(&self.hosts[it.host]))).filter(|(_, n)| *n > 0)
+            {
+                hosts.push(candidate.host);
+                seated += u64::from(fitting);
+                let is_best = come_best_first && fitting == parts && self.standing(&candidate).0;
+                if is_best || (seated >= parts.into() && hosts.len() >= self.settings.effort.few_hosts) {
+                    return FirstHosts::These(hosts);
+                }
+            }
+            // A last part that is smaller than the others may yet fit.
+            let is_even = demand.size().is_multiple_of(pods_on_a_host(demand));
+            if seated < parts.into() && is_even { FirstHosts::TooFew } else { FirstHosts::Unknown }
+        })
     }
 
     /// `None` where every host should be weighed. It leaves out those that are held, and the `shunned`.

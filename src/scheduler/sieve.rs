@@ -18,6 +18,8 @@ use crate::model::{names::QueueName, resources::Amount};
 
 /// So many of a queue's blocked buckets, at least, get to look for a reservation that is left, or for victims.
 const FEWEST_TRIES: usize = 16;
+/// So many families can be asked again after each start.
+const FEW_FAMILIES: usize = 128;
 
 pub struct Sieve {
     tier: Tier,
@@ -89,6 +91,10 @@ impl Sieve {
         if self.hopeful.get(&family).is_some_and(is_spent) {
             self.hopeful.remove(&family);
         }
+        // It has most likely taken the room that the others were hoping for.
+        if self.mesh == Mesh::NothingElse && self.hopeful.len() <= FEW_FAMILIES {
+            self.hopeful.retain(|family, _| scheduler.family_may_have_vacancy(*family));
+        }
     }
 
     pub fn note_refusal(
@@ -139,7 +145,12 @@ impl Sieve {
         let has_hope = mesh != Mesh::NothingElse || buckets.least_in(queue).iter().any(has_vacancy);
         let mut families = if has_hope { buckets.families_in(queue).collect() } else { Vec::new() };
         // Most families fail the narrowest mesh, and to ask each now is cheaper than to meet each in the line.
-        families.retain(|family| mesh != Mesh::NothingElse || self.passes(scheduler, *family, None, contest));
+        if mesh == Mesh::NothingElse {
+            families.retain(|family| scheduler.family_may_have_vacancy(*family));
+            if families.len() > FEW_FAMILIES {
+                families.retain(|family| self.passes(scheduler, *family, None, contest));
+            }
+        }
         self.hopeful = families.into_iter().map(|family| (family, Amount::MAX)).collect();
     }
 
@@ -175,6 +186,10 @@ impl Mesh {
 }
 
 impl Scheduler {
+    fn family_may_have_vacancy(&self, id: FamilyId) -> bool {
+        self.backlog.buckets().family(id).is_some_and(|(family, least)| self.may_have_vacancy(family.smallest(), least))
+    }
+
     /// Whether the payer's own limits, or the queue's list of users, refuse all that it has waiting there.
     fn bars_account(&self, id: AccountId) -> bool {
         let Some(account) = self.backlog.buckets().account(id) else { return false };

@@ -1,17 +1,15 @@
 //! A queue's buckets as streams, each of which keeps its order whatever starts. Their order is kept between passes.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use super::{
     Scheduler,
     buckets::{AccountId, BucketId, Turn},
+    effort::FRESH_FOR,
     fair_share::ShareTree,
     ranking::{Rank, Ranker},
 };
 use crate::model::{names::QueueName, time::Time};
-
-/// Time alone changes an order slowly. It is worked out again at least this often.
-const RANK_AGAIN_AFTER: Duration = Duration::from_mins(1);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stream {
@@ -74,7 +72,7 @@ impl Scheduler {
         queues.rotate_left(first);
         for queue in queues {
             let has_turn = effort < self.settings.effort.lookahead;
-            let will_do = |order: &Order| order.at == self.now || (!has_turn && self.now < order.at + RANK_AGAIN_AFTER);
+            let will_do = |order: &Order| order.at == self.now || (!has_turn && self.now < order.at + FRESH_FOR);
             if !self.backlog.buckets().order(&queue).is_some_and(will_do) {
                 let streams = Arc::new(self.streams_of(&queue, false));
                 effort += streams.len();

@@ -144,13 +144,13 @@ impl Scheduler {
     }
 
     pub(super) fn pods_of(&self, run: RunId) -> impl Iterator<Item = &Occupant> {
-        self.occupants.range(run.tasks()).map(|(_, pod)| pod).filter(|pod| pod.activity != Activity::Leaving)
+        self.occupants.of(run).map(|(_, pod)| pod).filter(|pod| pod.activity != Activity::Leaving)
     }
 
     pub(super) fn set_activity(&mut self, run: RunId, activity: Activity) {
-        for (task, pod) in self.occupants.range_mut(run.tasks()).filter(|(_, pod)| pod.activity != Activity::Leaving) {
+        for (task, pod) in self.occupants.of_mut(run).filter(|(_, pod)| pod.activity != Activity::Leaving) {
             pod.activity = activity;
-            self.suspension.note_activity(*task, Some(pod));
+            self.suspension.note_activity(task, Some(pod));
         }
     }
 

@@ -5,7 +5,8 @@ use std::{
     sync::Arc,
 };
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet, fast::RandomState};
+use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use super::{
@@ -35,7 +36,7 @@ pub struct Topology {
     outdated: bool,
     /// Queues that list the same host groups share one.
     pools: Vec<Pool>,
-    pool_of: HashMap<QueueName, usize>,
+    pool_of: IndexMap<QueueName, usize, RandomState>,
     cluster: Pool,
     /// Each set of load thresholds that some queue has.
     queue_thresholds: Vec<Thresholds>,
@@ -49,7 +50,7 @@ pub struct Pool {
     /// Each with the queue's preference for it.
     pub members: Vec<(HostIndex, i32)>,
     room: OnceCell<Resources>,
-    suitable: RefCell<HashMap<HostChoice, Suitable>>,
+    suitable: RefCell<IndexMap<HostChoice, Suitable, RandomState>>,
 }
 
 type Suitable = (Arc<Candidates>, Vec<Vacancies>);
@@ -151,6 +152,7 @@ impl Scheduler {
         }
         self.topology = Topology { has_preemption: self.has_preemption(), ..topology };
         self.taints_outdated = true;
+        self.plan.doubt();
         self.next_load_expiry = Some(self.now);
         self.backlog.forget_orders();
         self.books.outdated |= self.policy.limits.values().any(Limit::depends_on_host);

@@ -38,6 +38,8 @@ pub struct Vacancies {
     outline: Vec<Opening>,
     /// Whether the outline may cover more than it must.
     is_loose: bool,
+    /// The room on all hosts together that ends at each time. It tells at once of most gangs that they do not fit.
+    totals: BTreeMap<Time, [i128; 3]>,
 }
 
 /// Its appeal, how it suits packing or spreading, and its position. Smaller is better.
@@ -69,21 +71,34 @@ impl Scheduler {
         match view.among {
             Some(hosts) => read(&mut self.candidates(queue, &shape.constraints).among(hosts).into_iter()),
             None if view.when != When::Now => read(&mut self.candidates(queue, &shape.constraints).all.iter().copied()),
-            None => self.with_vacancies(queue, shape, shape.requests.memory, self.lasting(kind, view), read),
+            None => {
+                let until = self.lasting(kind, view);
+                self.with_vacancies(queue, shape, shape.requests.memory, until, |all, need| all.search(need, read))
+            }
         }
     }
 
-    /// Whether a host may have room for the first pod, were that to ask for so much memory.
+    /// Whether the hosts may have room for its like pods, were each to ask for so much memory.
     pub(super) fn may_have_vacancy(&self, kind: &Kind, memory: Amount) -> bool {
         let (demand, until) = (&kind.demand, self.lasting(kind, &self.view(&kind.demand, When::Now)));
-        let any = |queue| self.with_vacancies(queue, &demand.shape, memory, until, |hosts| hosts.next().is_some());
-        self.queue(&demand.queue).is_some_and(any)
+        let has_room = |all: &mut Vacancies, need| {
+            all.add_up_to(need, kind.like_pods()) && all.search(need, |hosts| hosts.next().is_some())
+        };
+        self.queue(&demand.queue)
+            .is_some_and(|queue| self.with_vacancies(queue, &demand.shape, memory, until, has_room))
+    }
+
+    /// Whether the room on all hosts together is too little for a gang.
+    pub(super) fn lacks_total_room(&self, queue: &Queue, kind: &Kind, view: &View) -> bool {
+        let (shape, until) = (&kind.demand.shape, self.lasting(kind, view));
+        let is_enough = |all: &mut Vacancies, need| all.add_up_to(need, kind.like_pods());
+        view.when == When::Now && !self.with_vacancies(queue, shape, shape.requests.memory, until, is_enough)
     }
 
     /// Openings take every hold and closure into account, so a view that does not may use any of them.
     fn lasting(&self, kind: &Kind, view: &View) -> Time {
         let heeds_all = view.heeds_claims
-            && view.reservations == self.plan.reservations.len()
+            && view.reservations == self.plan.held()
             && (view.heeds_load || self.is_forecast)
             && kind.joins.is_none();
         if heeds_all { view.until } else { Time::SOON }
@@ -95,7 +110,7 @@ impl Scheduler {
         Shape { requests, constraints, .. }: &Shape,
         memory: Amount,
         until: Time,
-        read: impl FnOnce(&mut dyn Iterator<Item = Candidate>) -> R,
+        read: impl FnOnce(&mut Vacancies, Opening) -> R,
     ) -> R {
         let asked = || requests.iter().filter(|(_, amount)| *amount > 0).map(|(resource, _)| resource);
         self.with_suitable(queue, constraints, |candidates, all| {
@@ -109,15 +124,34 @@ impl Scheduler {
             vacancies.catch_up(self);
             let wanted =
                 |resource: &Resource| if *resource == Resource::Memory { memory } else { requests.get(resource) };
-            vacancies.search(Opening { room: vacancies.measure(wanted), until }, read)
+            let need = Opening { room: vacancies.measure(wanted), until };
+            read(vacancies, need)
         })
     }
 }
 
 impl Vacancies {
     fn new(candidates: Arc<Candidates>, asked: Vec<Resource>, packs: bool) -> Self {
-        let (places, (seen, order, outline, is_loose)) = (vec![None; candidates.all.len()], Default::default());
-        Self { candidates, asked, packs, seen, order, places, outline, is_loose }
+        let (places, (seen, order, outline, is_loose, totals)) = (vec![None; candidates.all.len()], Default::default());
+        Self { candidates, asked, packs, seen, order, places, outline, is_loose, totals }
+    }
+
+    fn add_up_to(&self, need: Opening, pods: u32) -> bool {
+        let total = |at: usize| self.totals.range(need.until..).map(|(_, room)| room[at]).sum::<i128>();
+        need.room.iter().enumerate().all(|(at, each)| *each == 0 || total(at) >= i128::from(*each) * i128::from(pods))
+    }
+
+    /// Counts one host's openings, with a `change` of 1, or takes them away, with -1. Later ones have less room.
+    fn count(&mut self, openings: &[Opening], change: i128) {
+        let mut later = [0; 3];
+        for Opening { room, until } in openings.iter().rev() {
+            let (room, total) = (room.map(|amount| i128::from(amount.max(0))), self.totals.entry(*until).or_default());
+            (0..3).for_each(|at| total[at] += change * (room[at] - later[at]));
+            if *total == [0; 3] {
+                self.totals.remove(until);
+            }
+            later = room;
+        }
     }
 
     fn search<R>(&mut self, need: Opening, read: impl FnOnce(&mut dyn Iterator<Item = Candidate>) -> R) -> R {
@@ -149,7 +183,7 @@ impl Vacancies {
     fn review(&mut self, scheduler: &Scheduler, Candidate { host, appeal, position }: Candidate) {
         let (host, at) = (&scheduler.hosts[host], position as usize);
         if let Some(place) = self.places[at].take() {
-            self.order.remove(&place);
+            self.order.remove(&place).into_iter().for_each(|openings| self.count(&openings, -1));
             self.is_loose = true;
         }
         let free = host.left_by(&host.pods.book.used);
@@ -159,6 +193,7 @@ impl Vacancies {
                 self.openings(scheduler, host, &free),
             );
             openings.iter().for_each(|opening| widen(&mut self.outline, *opening));
+            self.count(&openings, 1);
             self.order.insert(place, openings);
             self.places[at] = Some(place);
         }

@@ -78,14 +78,15 @@ impl Scheduler {
     pub(super) fn possible_victims(&self, kind: &Kind) -> Vec<Victim> {
         let (grounds, mut passed) =
             (self.grounds(kind), self.books.endings.iter().take_while(|(end, _)| *end <= self.now));
-        if grounds.is_empty() && !passed.any(|(_, task)| self.occupants[task].tenure.is_in_overtime(self.now)) {
+        let is_in_overtime = |task| self.occupants.get(task).is_some_and(|pod| pod.tenure.is_in_overtime(self.now));
+        if grounds.is_empty() && !passed.any(|(_, task)| is_in_overtime(task)) {
             return Vec::new();
         }
         // What goes together: a run, or a gang of other people's pods.
-        let unit = |(task, pod): &(&TaskId, &Occupant)| pod.tenure.gang.ok_or(task.run);
+        let unit = |(task, pod): &(TaskId, &Occupant)| pod.tenure.gang.ok_or(task.run);
         let staying = self.occupants.iter().filter(|(_, pod)| pod.activity != Activity::Leaving);
         let mut pods: Vec<_> = staying.filter(|(task, _)| kind.joins != Some(task.run)).collect();
-        pods.sort_by_key(unit);
+        pods.sort_unstable_by_key(|pod| (unit(pod), pod.0));
         let units = pods.chunk_by(|one, other| unit(one) == unit(other));
         let mut victims: Vec<_> = units.filter_map(|pods| self.victim(pods, kind, &grounds)).collect();
         victims.sort_by_key(|victim| (victim.harm, victim.loss));
@@ -113,7 +114,7 @@ impl Scheduler {
 
     fn victim(
         &self,
-        pods: &[(&TaskId, &Occupant)],
+        pods: &[(TaskId, &Occupant)],
         kind: &Kind,
         grounds: &HashMap<&QueueName, Ground>,
     ) -> Option<Victim> {
@@ -131,7 +132,7 @@ impl Scheduler {
         };
         Some(Victim {
             run: *run,
-            tasks: pods().map(|(task, _)| **task).collect(),
+            tasks: pods().map(|(task, _)| *task).collect(),
             host: host.clone(),
             ground,
             queue: charge.queue.clone(),

@@ -7,6 +7,7 @@ mod life;
 mod outcome;
 #[cfg(test)]
 mod tests;
+mod thrift;
 
 use std::{cmp::Reverse, collections::BinaryHeap, time::Duration};
 
@@ -18,6 +19,7 @@ use self::{
     jobs::{Live, Record},
     licence_server::LicenceServer,
     outcome::Tallies,
+    thrift::Thrift,
 };
 use super::{cluster::Cluster, config::Config, settings::Settings};
 use crate::{
@@ -47,6 +49,7 @@ pub struct Replay<'a> {
     running: usize,
     busy_millicpus: Amount,
     tallies: Tallies,
+    thrift: Thrift,
 }
 
 /// Of those at one instant, endings come first.
@@ -101,6 +104,7 @@ impl<'a> Replay<'a> {
             running,
             busy_millicpus,
             tallies,
+            thrift: Thrift::new(now),
         })
     }
 
@@ -115,6 +119,7 @@ impl<'a> Replay<'a> {
             self.play(instant);
         }
         self.play(time.max(self.now));
+        self.scheduler.set_effort(Default::default());
         while self.scheduler.has_reasons_to_review() {
             self.cycle();
         }
@@ -173,6 +178,7 @@ impl<'a> Replay<'a> {
         while self.next_arrival().is_some_and(|arrival| arrival <= instant) {
             self.arrive();
         }
+        self.scheduler.set_effort(self.thrift.effort(instant, self.live.len() - self.running));
     }
 
     /// Returns whether it has freed room, which another cycle can give out at the same instant.

@@ -108,7 +108,7 @@ fn an_undated_reservation_keeps_its_host_for_a_day_and_then_tries_another() {
     for (seconds, reserved) in [(86_399, "a"), (1, "b")] {
         site.pass(seconds);
         site.try_to_start(task("q", "cpu=99")).unwrap_err();
-        assert_eq!(site.scheduler.reservations()[0].hosts, [reserved.into()]);
+        assert_eq!(site.scheduler.reservations()[0].hosts[..], [reserved.into()]);
     }
 }
 

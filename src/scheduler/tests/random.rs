@@ -266,7 +266,7 @@ proptest! {
 
     #[test]
     fn the_same_holds_when_every_search_is_cut_as_short_as_it_can_be(events in any_history()) {
-        let effort = Effort { lookahead: 0, few_hosts: 1, replanning: 0 };
+        let effort = Effort { lookahead: 0, few_hosts: 1, replanning: 0, ..Effort::default() };
         let mut scheduler = Scheduler::new(Settings { effort, ..Settings::default() });
         let mut checker = Checker::telling_late();
         for (number, event) in (1..).zip(events) {

@@ -1,11 +1,12 @@
 //! Turning what a traced job asked for into a demand, by its queue's defaults and limits.
 
-use std::{iter, sync::Arc};
+use std::{iter, sync::Arc, time::Duration};
 
 use foldhash::HashMap;
 
 use crate::{
     model::{
+        constraints::Constraints,
         queue::Queue,
         resources::{Amount, Resource, Resources},
         task::{Demand, Role, Shape},
@@ -31,17 +32,20 @@ pub struct Admission {
     /// By the address of the ask, which the trace keeps alive.
     terms: HashMap<usize, Arc<Terms>>,
     shapes: HashMap<Shape, Arc<Shape>>,
+    constraints: HashMap<Arc<Constraints>, Arc<Constraints>>,
 }
 
 impl Admission {
     pub fn terms(&mut self, ask: &Arc<Ask>, cluster: &Cluster) -> Arc<Terms> {
-        let new = || Arc::new(Terms::new(ask, cluster, &mut self.shapes));
-        self.terms.entry(Arc::as_ptr(ask).addr()).or_insert_with(new).clone()
+        let address = Arc::as_ptr(ask).addr();
+        self.terms.get(&address).cloned().unwrap_or_else(|| {
+            let terms = Arc::new(self.work_out(ask, cluster));
+            self.terms.insert(address, terms.clone());
+            terms
+        })
     }
-}
 
-impl Terms {
-    fn new(ask: &Ask, cluster: &Cluster, shapes: &mut HashMap<Shape, Arc<Shape>>) -> Self {
+    fn work_out(&mut self, ask: &Ask, cluster: &Cluster) -> Terms {
         let queue = cluster.queue_for(ask.queue.as_ref()).clone();
         let defaults = queue.requests_to_add(&Vec::from_iter(ask.requests.keys().cloned()));
         let requests =
@@ -50,8 +54,9 @@ impl Terms {
         let refusal = if queue.open { excess.map(Wait::from) } else { Some(Wait::QueueClosed(queue.name.clone())) };
 
         let constraints = if cluster.is_synthetic { Arc::default() } else { ask.constraints.clone() };
+        let constraints = self.constraints.entry(constraints).or_insert_with_key(Arc::clone).clone();
         let shape = Shape { requests, constraints, identity: Arc::default() };
-        let shape = shapes.entry(shape).or_insert_with_key(|shape| Arc::new(shape.clone())).clone();
+        let shape = self.shapes.entry(shape).or_insert_with_key(|shape| Arc::new(shape.clone())).clone();
         let demand = Demand {
             span: ask.span,
             exclusive: ask.exclusive,
@@ -62,16 +67,18 @@ impl Terms {
         let demand = demand.for_pods(iter::repeat_n(shape, ask.tasks as usize));
         let is_rerunnable = ask.rerunnable.or(queue.job_defaults.rerunnable) == Some(true);
         let eviction = if is_rerunnable { Eviction::Requeues } else { Eviction::Ends };
-        Self { millicpus: demand.requests().cpu, demand, eviction, queue, refusal }
+        Terms { millicpus: demand.requests().cpu, demand, eviction, queue, refusal }
     }
+}
 
+impl Terms {
     /// An error is why the job is rejected.
     pub fn run_time_for(&self, job: &TracedJob) -> Result<RunTime, Wait> {
         self.refusal.clone().map_or_else(|| Ok(self.queue.run_time_for(job.run_limit, job.estimate)?), Err)
     }
 
     /// A limit that the job stated had its effect when the trace was made, so only its queue's can cut it short.
-    pub fn length_of(&self, job: &TracedJob, run_time: RunTime) -> std::time::Duration {
+    pub fn length_of(&self, job: &TracedJob, run_time: RunTime) -> Duration {
         let limit = if run_time.extendable { self.queue.run_limit.max } else { run_time.limit };
         limit.filter(|_| job.run_limit.is_none()).map_or(job.ran_for, |limit| limit.min(job.ran_for))
     }
