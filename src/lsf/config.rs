@@ -41,7 +41,6 @@ use indexmap::IndexSet;
 use k8s_openapi::api::core::v1::{Node, PodTemplate};
 use serde_json::json;
 
-pub use self::note::Note;
 use self::{
     applications::{Applications, NAMESPACE},
     during::unless_empty,
@@ -56,6 +55,7 @@ use self::{
     users::Users,
     yaml::{Manifests, Metadata},
 };
+pub use self::{folder::is_in, note::Note};
 use crate::api::{
     host_group::HostGroup,
     policy::{POLICY_NAME, Policy, PolicySpec},

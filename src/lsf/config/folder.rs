@@ -40,7 +40,7 @@ impl Folder {
         let inner = name.as_ref().map(|name| top.join("lsbatch").join(name).join("configdir"));
         let inner = inner.filter(|inner| inner.is_dir());
         unread.extend(inner.as_deref().map(entries).transpose()?.into_iter().flatten());
-        unread.retain(|path| ["lsb.", "lsf."].iter().any(|prefix| file_name(path).starts_with(prefix)));
+        unread.retain(|path| is_lsfs(path));
 
         let (count, cluster_file) = (unread.len(), name.as_ref().map(|name| format!("{CLUSTER_PREFIX}{name}")));
         let mut claim = |name: &str| {
@@ -80,6 +80,18 @@ impl Folder {
         };
         files.into_iter().flat_map(File::notes).chain(self.unread.iter().map(unread))
     }
+}
+
+/// Whether a folder looks like one of LSF's.
+pub fn is_in(top: &Path) -> bool {
+    let is_other =
+        |name: &str| ["lsb.acct", "lsb.events"].iter().any(|log| name.starts_with(log)) || name.ends_with(".yaml");
+    let is_configuration = |path: &PathBuf| is_lsfs(path) && !is_other(file_name(path));
+    top.join("lsbatch").is_dir() || entries(top).is_ok_and(|all| all.iter().any(is_configuration))
+}
+
+fn is_lsfs(path: &Path) -> bool {
+    ["lsb.", "lsf."].iter().any(|prefix| file_name(path).starts_with(prefix))
 }
 
 /// Clusters that work together share their lsf.cluster files, but only the local one has batch files.

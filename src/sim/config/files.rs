@@ -6,17 +6,31 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 
 use super::{Config, LARGEST};
+use crate::lsf::{self, config::Imported};
+
+const SEPARATOR: &str = "\n---\n";
 
 impl Config {
     /// All that a path holds as one text, with what the importer left out if the files are LSF's.
     pub fn text(path: &Path) -> anyhow::Result<(String, Vec<String>)> {
         let files = manifests_in(path).with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(!files.is_empty(), "{} has no manifests", path.display());
+        if path.is_dir() && lsf::config::is_in(path) {
+            if let Some(file) = files.first() {
+                bail!(
+                    "{} has both LSF's files and manifests, such as {}: name one file",
+                    path.display(),
+                    file.display()
+                );
+            }
+            let Imported { manifests, nodes, notes } = lsf::config::import(path)?;
+            return Ok(([manifests, nodes].join(SEPARATOR), notes.iter().map(ToString::to_string).collect()));
+        }
+        ensure!(!files.is_empty(), "{} has neither manifests nor LSF's files, such as lsb.queues", path.display());
         let read = |file: &PathBuf| checked_text(file).with_context(|| file.display().to_string());
-        Ok((files.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?.join("\n---\n"), Vec::new()))
+        Ok((files.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?.join(SEPARATOR), Vec::new()))
     }
 }
 
