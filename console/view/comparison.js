@@ -8,7 +8,7 @@ import { fill, h } from "./dom.js";
 import { count } from "./format.js";
 import { timeGraphs, waitGraph } from "./graphs.js";
 import { card, columns, heading, picker, swatch } from "./layout.js";
-import { DEFINITIONS, METRICS, delta } from "./metrics.js";
+import { METRICS, definitions, delta } from "./metrics.js";
 import { reasonBars } from "./reasons.js";
 import { subjectsOf } from "./subjects.js";
 import { table } from "./table.js";
@@ -41,7 +41,7 @@ export function comparison({ name, workload, versions }, ...actions) {
     ...versions.map(mishaps),
     groups,
     remarks(first.report),
-    h("p", { class: "muted" }, DEFINITIONS),
+    definitions(Boolean(first.report.baseline)),
   ];
 }
 

@@ -20,14 +20,19 @@ export const METRICS = {
   maxWait: { key: "maxWait", label: "Longest wait", format: duration, better: -1 },
   meanSlowdown: { key: "meanSlowdown", label: "Mean slowdown", format: number, better: -1 },
   utilisation: { key: "utilisation", label: "Utilisation", format: percent, better: 1 },
-  fairness: { key: "fairness", label: "Fairness", format: (value) => value.toFixed(2), better: 1 },
+  fairness: { key: "fairness", label: "Fairness", format: (value) => value.toFixed(3), better: 1 },
   jobs: { key: "jobs", label: "Jobs run", format: number, better: 1 },
   cpuHours: { key: "cpuHours", label: "CPU hours", format: number, better: 0 },
 };
 
-export const DEFINITIONS =
-  "Slowdown is (wait + run time) / run time, with a run counted as at least 10 s. " +
-  "Fairness is Jain’s index of users’ mean slowdowns: 1 if all fare alike.";
+/** @param {boolean} hasBaseline */
+export const definitions = (hasBaseline) =>
+  h("p", { class: "muted" },
+    hasBaseline
+      ? "The baseline is what the trace recorded, so it also reflects outages and other work that a replay lacks. "
+      : "The trace records no starts, so there is no baseline. ",
+    "Slowdown is (wait + run time) / run time, with a run counted as at least 10 s. ",
+    "Fairness is Jain’s index of users’ mean slowdowns: 1 if all fare alike.");
 
 /**
  * How a value differs from the one that it is measured against.

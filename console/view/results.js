@@ -7,7 +7,7 @@ import { setup } from "./changes.js";
 import { h } from "./dom.js";
 import { timeGraphs, waitGraph } from "./graphs.js";
 import { columns, tile } from "./layout.js";
-import { DEFINITIONS, METRICS, delta } from "./metrics.js";
+import { METRICS, definitions, delta } from "./metrics.js";
 import { reasonBars } from "./reasons.js";
 import { subjectsOf } from "./subjects.js";
 
@@ -31,8 +31,6 @@ export function results(version) {
     mishaps(version),
     ...(subject ? breakdowns(subject, baseline) : []),
     columns(setup(version), remarks(report)),
-    h("p", { class: "muted" },
-      baseline ? "The baseline is what the trace recorded. " : "The trace records no starts, so there is no baseline. ",
-      DEFINITIONS),
+    definitions(Boolean(baseline)),
   ];
 }

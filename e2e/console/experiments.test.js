@@ -97,6 +97,20 @@ test("a problem shows beside its field, and what was typed stays", async (t) => 
   assert.match((await rowsOf(card(page, "Jobs that did not run their course in version 1")))[0], /QueueLimit|Rejected/);
 });
 
+test("an LSF folder is imported, and its notes stay with the version", async (t) => {
+  const [site, page] = [await Site.open(t), await openPage(t)];
+  site.file("lsb.params", "Begin Parameters\nDEFAULT_QUEUE = night\nEnd Parameters\n");
+  site.file("lsb.queues", "Begin Queue\nQUEUE_NAME = night\nNICE = 10\nEnd Queue\n");
+  await page.goto(`${site.url}#/new`);
+  await page.getByLabel("Path of a configuration").fill(site.scratch);
+  await page.getByLabel("Path of a configuration").press("Enter");
+  await page.getByText("Notes from the import").waitFor();
+  await page.getByLabel("Upload a workload").setInputFiles(site.file("day.swf", OVERTAKING));
+  await press(page, "Create and run");
+  assert.match((await rowsOf(card(page, "By queue")))[0], /^night 3 /);
+  assert.match(await card(page, "Set-up of version 1").textContent(), /lsb.queues:3: .*NICE/);
+});
+
 test("a slow replay is watched, queued, cancelled and interrupted, and ends as a fast one does", async (t) => {
   const [site, page] = [await Site.open(t), await openPage(t)];
   const path = site.file("year.swf", swf(2, [[0, 0, 3e7, 2, 1], [0, 0, 60, 2, 2]]));

@@ -86,7 +86,7 @@ async fn copy_workload(console: State, Json(Local { path }): Json<Local>) -> Rep
 }
 
 fn offer(console: &Console, staged: Staged) -> Reply<views::Workload> {
-    let (trace, name) = (sources::read_trace(&staged.path())?, staged.name.clone());
+    let (trace, name) = (sources::read_trace(&staged.path(), &Default::default())?, staged.name.clone());
     let id = console.workloads.keep(staged);
     Ok(Json(views::Workload { id, name, jobs: trace.jobs.len(), cpus: trace.cpus, skipped: trace.skipped.total() }))
 }
@@ -100,7 +100,7 @@ async fn create(console: State, Json(Creation { name, workload, draft }): Json<C
     let create = move |console: &Arc<Console>| {
         let name = forms::label(Field::Name, &name)?;
         let workload = console.workloads.get(workload).map_err(|error| Field::Workload.problem(error))?;
-        let (draft, compression) = draft.check(|| Ok(sources::read_trace(&workload.path())?))?;
+        let (draft, compression) = draft.check(|config| sources::read_trace(&workload.path(), config))?;
         let name = if name.is_empty() { workload.name.to_string() } else { name };
         let (experiment, version) = console.writer.create(&name, &workload, &draft)?;
         console.runs.start(&experiment, version, compression)?;
@@ -116,7 +116,7 @@ async fn add_version(
 ) -> Reply<VersionNumber> {
     let add = move |console: &Arc<Console>| {
         let experiment = console.writer.store().experiment(&id)?;
-        let (draft, compression) = form.check(|| Ok(sources::read_trace(&experiment.workload())?))?;
+        let (draft, compression) = form.check(|config| sources::read_trace(&experiment.workload(), config))?;
         let version = console.writer.add_version(&experiment, &draft)?;
         let number = version.number;
         console.runs.start(&experiment, version, compression)?;

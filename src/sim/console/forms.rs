@@ -33,12 +33,12 @@ pub type Compression = Option<f64>;
 
 impl DraftForm {
     /// The trace is read last, since that is slow.
-    pub fn check(self, trace: impl FnOnce() -> Result<Trace, Problem>) -> Result<(Draft, Compression), Problem> {
+    pub fn check(self, trace: impl FnOnce(&Config) -> anyhow::Result<Trace>) -> Result<(Draft, Compression), Problem> {
         let config = Config::parse(&self.config).map_err(|error| Field::Config.problem(error))?;
         let (note, settings, compression) =
             (label(Field::Note, &self.note)?, self.settings()?, compression(&self.compression)?);
         let without_option = |error: anyhow::Error| Field::Hosts.problem(error.to_string().replace("--hosts ", ""));
-        Replay::new(&config, &trace()?, &settings).map_err(without_option)?;
+        Replay::new(&config, &trace(&config)?, &settings).map_err(without_option)?;
         Ok((Draft { config: self.config, settings, note, import_notes: self.import_notes }, compression))
     }
 
@@ -92,7 +92,7 @@ mod tests {
     use super::*;
 
     fn check(form: Value, cpus: Option<u32>) -> Result<(Draft, Compression), Problem> {
-        from_value::<DraftForm>(form).unwrap().check(|| Ok(Trace { cpus, ..Default::default() }))
+        from_value::<DraftForm>(form).unwrap().check(|_| Ok(Trace { cpus, ..Default::default() }))
     }
 
     #[test]

@@ -98,7 +98,8 @@ impl Runs {
 }
 
 fn replay(workload: &Path, version: &Version, run: &watch::Sender<Run>) -> anyhow::Result<Option<Stop>> {
-    let (config, trace) = (Config::parse(&version.config()?)?, sources::read_trace(workload)?);
+    let config = Config::parse(&version.config()?)?;
+    let trace = sources::read_trace(workload, &config)?;
     let mut replay = Replay::new(&config, &trace, &version.record.settings)?;
     if !playback::play(&mut replay, run) {
         return Ok(Some(Stop::Cancelled));

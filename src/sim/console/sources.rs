@@ -70,9 +70,9 @@ pub fn copy(writer: &Writer, typed: &str) -> anyhow::Result<Staged> {
 }
 
 /// An error names the file as its user knows it, and not where the copy lies.
-pub fn read_trace(path: &Path) -> anyhow::Result<Trace> {
+pub fn read_trace(path: &Path, config: &Config) -> anyhow::Result<Trace> {
     let folder = format!("{}/", path.parent().unwrap_or(path).display());
-    trace::read(path).map_err(|error| anyhow!(format!("{error:#}").replace(&folder, "")))
+    trace::read_for(path, config).map_err(|error| anyhow!(format!("{error:#}").replace(&folder, "")))
 }
 
 pub fn config(typed: &str) -> anyhow::Result<(String, Vec<String>)> {
