@@ -4,7 +4,7 @@ HELM = $$(e2e/cluster tools)/helm
 SCRIPTS = $(shell grep -rlE '^.!/usr/bin/env bash' .ci deploy e2e)
 PYTHON = $(shell grep -rlE '^.!/usr/bin/env python3' e2e) e2e/bench/rig e2e/clients
 RELEASE = $(TARGET)/static/release/sluice
-BENCHMARKS = bench-race bench-scale bench-agent bench-commands bench-scheduler bench-reuse
+BENCHMARKS = bench-race bench-scale bench-agent bench-commands bench-scheduler bench-simulator bench-reuse
 
 # Flags after `--` reach only the binary, so the dependencies are shared with `cargo build` and `cargo test`.
 BUILD_STATIC = cargo rustc --locked --profile $(1) --bin sluice -- -C target-feature=+crt-static
@@ -16,9 +16,7 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /make \1\t/p' Makefile | expand -t 22
 
 test: tools static e2e/console/node_modules ## Run every test; without root, name those that need real kubelets
-	cargo test --locked
-	SLUICE=$(abspath $(TARGET))/debug/sluice node --test --test-concurrency=1 'e2e/console/*.test.js'
-	e2e/test-on-kubelets $(TARGET)/static/sluice
+	e2e/test-all $(TARGET)/static/sluice $(TARGET)/debug/sluice
 
 test-clients: tools static ## Run dask-jobqueue, Snakemake, Parsl and PSI/J through LSF's commands; needs root
 	e2e/clients/run $(TARGET)/static/sluice $(TARGET)/clients-venv
@@ -42,6 +40,9 @@ bench-commands: tools release ## Time bsub and bjobs among 10,000 waiting jobs
 
 bench-reuse: tools release ## Time pod reuse beside an Indexed Job, on real kubelets; needs root
 	@e2e/bench/pod-reuse $(RELEASE)
+
+bench-simulator: release ## Time replays of 1,000,000 jobs on 1,000 hosts
+	@e2e/bench/simulator $(RELEASE)
 
 bench-scheduler: ## Measure the scheduler alone
 	@cargo bench --locked --bench scheduler

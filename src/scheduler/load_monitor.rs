@@ -135,6 +135,10 @@ impl LoadMonitor {
     }
 
     pub fn note_placement(&mut self, task: TaskId, requests: &Resources, allocatable: &Resources, now: Time) {
+        // With no sample there is nothing to add its load to, and the first one will show it.
+        if self.sampled.is_none() {
+            return;
+        }
         let cpu_share = requests.cpu.max(1000) as f64 / allocatable.cpu.max(1000) as f64;
         self.placements.push(Placement { task, at: now, cpu_share, memory: requests.memory as f64 });
     }

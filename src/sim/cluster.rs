@@ -9,7 +9,7 @@ use anyhow::Context;
 
 use super::{
     config::Config,
-    settings::{Hosts, Settings},
+    settings::{Hosts, MOST_HOSTS, Settings},
 };
 use crate::model::{
     host::{Host, HostGroup},
@@ -23,7 +23,7 @@ use crate::model::{
 const PLAIN_QUEUE: &str = "normal";
 const HOSTNAME_LABEL: &str = "kubernetes.io/hostname";
 /// More than any job asks for, and small enough to add up over all hosts.
-pub const PLENTY: Amount = 1 << 52;
+const PLENTY: Amount = 1 << 52;
 
 pub struct Cluster {
     pub hosts: Vec<Host>,
@@ -60,7 +60,7 @@ impl Cluster {
         }
         cluster.notes.extend(had_thresholds.then(|| "Load thresholds play no part: a trace has no load.".into()));
         cluster.note_each("Objects of these kinds play no part", &config.other_kinds);
-        cluster.size_hosts(settings.hosts, trace.cpus)?;
+        cluster.size_hosts(settings.hosts, trace)?;
         cluster.provide_for(trace, !config.queues.is_empty());
         let open = cluster.hosts.iter().filter(|host| host.takes_batch_work());
         cluster.cpus = open.fold(0.0, |cpus, host| cpus + host.allocatable.cpus());
@@ -72,33 +72,40 @@ impl Cluster {
         name.and_then(|name| self.queues.get(name)).unwrap_or(&self.default_queue)
     }
 
-    fn size_hosts(&mut self, stated: Option<Hosts>, recorded_cpus: Option<u32>) -> anyhow::Result<()> {
+    fn size_hosts(&mut self, stated: Option<Hosts>, trace: &Trace) -> anyhow::Result<()> {
         let is_sized = |host: &Host| host.allocatable.cpu > 0;
-        if stated.is_none() && self.hosts.iter().any(is_sized) {
-            let left_out = Vec::from_iter(self.hosts.extract_if(.., |host| !is_sized(host)).map(|host| host.name));
-            self.note_each("These nodes state no CPUs, and are left out", &left_out);
-            return Ok(());
-        }
-        let Hosts { count, cpus } = match stated {
-            Some(hosts) => hosts,
-            None => {
-                let all = recorded_cpus.context(
-                    "neither the configuration nor the trace gives the cluster's size: state its hosts, as in --hosts 120x2",
-                )?;
-                let count = self.hosts.len().max(1) as u32;
-                let hosts = Hosts { count, cpus: all.div_ceil(count) };
-                self.notes.push(format!("The hosts are taken to be {hosts}, from the {all} CPUs of the trace."));
-                hosts
+        let sizes = match stated {
+            Some(Hosts { count, cpus }) => vec![cpus; count as usize],
+            None if self.hosts.iter().any(is_sized) => {
+                let left_out = Vec::from_iter(self.hosts.extract_if(.., |host| !is_sized(host)).map(|host| host.name));
+                self.note_each("These nodes state no CPUs, and are left out", &left_out);
+                return Ok(());
             }
+            None => self.sizes_from(trace)?,
         };
         self.is_synthetic = self.hosts.is_empty();
-        self.hosts.truncate(count as usize);
+        self.hosts.truncate(sizes.len());
         let taken = BTreeSet::from_iter(self.hosts.iter().map(|host| host.name.clone()));
-        let names = (1..).map(|number| format!("host{number:00$}", count.ilog10() as usize + 1));
-        let more = names.filter(|name| !taken.contains(name.as_str())).take(count as usize - self.hosts.len());
-        self.hosts.extend(more.map(plain_host));
-        self.hosts.iter_mut().for_each(|host| host.allocatable.cpu = Amount::from(cpus) * 1000);
+        let digits = sizes.len().to_string().len();
+        let names = (1..).map(|number| format!("host{number:0digits$}")).filter(|name| !taken.contains(name.as_str()));
+        self.hosts.extend(names.take(sizes.len() - self.hosts.len()).map(plain_host));
+        self.hosts.iter_mut().zip(sizes).for_each(|(host, cpus)| host.allocatable.cpu = Amount::from(cpus) * 1000);
         Ok(())
+    }
+
+    /// The CPUs of each host.
+    fn sizes_from(&mut self, trace: &Trace) -> anyhow::Result<Vec<u32>> {
+        let all = trace.cpus.context(
+            "neither the configuration nor the trace gives the cluster's size: state its hosts, as in --hosts 120x2",
+        )?;
+        if self.hosts.is_empty() && !trace.host_cpus.is_empty() {
+            self.notes.push("The hosts are those of the trace, each as large as it was ever seen to be in use.".into());
+            return Ok(trace.host_cpus.iter().copied().take(MOST_HOSTS as usize).collect());
+        }
+        let count = self.hosts.len().max(1) as u32;
+        let hosts = Hosts { count, cpus: all.div_ceil(count) };
+        self.notes.push(format!("The hosts are taken to be {hosts}, from the {all} CPUs of the trace."));
+        Ok(vec![hosts.cpus; count as usize])
     }
 
     /// What the configuration does not speak of holds no job back.

@@ -95,17 +95,26 @@ impl Checker {
             Factor::JobPriority => request.priority.into(),
             Factor::QueuePriority => self.priority(&self.queues[&request.demand.queue]).into(),
             Factor::HoursWaited => self.now.since(request.arrival.created).as_secs_f64() / 3600.0,
-            other => unimplemented!("{other:?}"),
+            Factor::Cpus => request.demand.requests().cpus(),
+            Factor::Gibibytes => request.demand.requests().memory as f64 / 1024f64.powi(3),
+            Factor::Gpus => request.demand.requests().gpus() as f64,
+            Factor::FairShare => {
+                self.burdens(request).into_iter().reduce(|one, next| one * next).map_or(0.0, f64::recip)
+            }
         };
         let terms = lane.absolute_priority.as_ref().map(|formula| formula.0.iter());
         terms.map_or(request.priority.into(), |terms| terms.map(|(factor, term)| term.weight * value(*factor)).sum())
     }
 
-    /// For each of its user's accounts, the slots to a share. Fewer go first.
     fn standing(&self, request: &Request, lane: &Queue) -> Vec<f64> {
+        if lane.absolute_priority.is_some() { Vec::new() } else { self.burdens(request) }
+    }
+
+    /// For each of its user's accounts, the slots to a share. Fewer go first.
+    fn burdens(&self, request: &Request) -> Vec<f64> {
         let queue = &self.queues[&request.demand.queue];
         let accounts = |user| self.accounts(queue, user).unwrap_or_default();
-        let own = if lane.absolute_priority.is_some() { Vec::new() } else { accounts(&request.demand.payer.user) };
+        let own = accounts(&request.demand.payer.user);
         let burden = |depth: usize| {
             let pods = self.running.values().filter_map(|pod| Some((pod.charge.as_ref()?, pod.shape.requests.cpus())));
             let pods = pods.filter(|(charge, _)| charge.queue == queue.name);

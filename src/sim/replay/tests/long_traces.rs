@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::{
-    scheduler::tests::checker::Checker,
+    scheduler::{Effort, tests::checker::Checker},
     sim::{
         self,
         replay::{Position, Stage},
@@ -40,32 +40,51 @@ fn cases(jobs: usize) -> Vec<(String, Trace, Settings)> {
 
 #[test]
 fn the_checker_accepts_every_decision() {
-    for (name, trace, settings) in cases(200) {
-        let mut replay = Replay::new(&Config::default(), &trace, &settings).unwrap();
-        let mut checker = Checker::telling_late();
-        checker.hosts = replay.hosts().iter().map(|host| (host.name.clone(), host.clone())).collect();
-        checker.queues = replay.cluster.queues.iter().map(|(name, it)| (name.clone(), (**it).clone())).collect();
-        while let Some(instant) = replay.next_instant() {
-            let known = replay.records.len() as u32;
-            replay.advance_to(instant);
-            checker.now = instant;
-            checker.running.retain(|task, _| replay.live.contains_key(&task.run.job.into()));
-            for job in (known..replay.records.len() as u32).map(Position) {
-                checker.waiting.insert(job.request(), (replay.request_for(job, replay.live[&job].run_time), None));
-            }
-            let mut decisions = replay.scheduler.cycle(instant);
-            while replay.scheduler.has_reasons_to_review() {
-                decisions.extend(replay.scheduler.cycle(instant));
-            }
-            checker.follow(&decisions);
-            checker.check_reasons();
-            checker.check_holds(replay.scheduler.claims(), replay.scheduler.reservations());
-            replay.follow(decisions);
-        }
-        assert!(checker.waiting.is_empty() && checker.running.is_empty(), "{name}");
-        let ran = replay.jobs().filter(|job| matches!(job.stage, Stage::Ended { .. }) && job.started.is_some());
-        assert_eq!(ran.count(), trace.jobs.len(), "{name}");
+    cases(200).into_iter().for_each(|(name, trace, settings)| check(&name, &trace, &settings, Effort::default()));
+}
+
+/// Events come seconds apart, so plans are kept from one pass to the next, as in a large cluster.
+#[test]
+fn the_checker_accepts_the_shortcuts_of_a_busy_cluster() {
+    let mut trace = seeded(4, 300);
+    for job in &mut trace.jobs {
+        (job.submitted, job.ran_for) = (EPOCH + job.submitted.since(EPOCH) / 100, job.ran_for / 100);
+        job.run_limit = job.run_limit.map(|limit| limit / 100);
     }
+    check(
+        "a brisk trace",
+        &trace,
+        &on("8x4"),
+        Effort { lookahead: 2, few_hosts: 1, replanning: 0, ..Effort::default() },
+    );
+}
+
+fn check(name: &str, trace: &Trace, settings: &Settings, effort: Effort) {
+    let mut replay = Replay::new(&Config::default(), trace, settings).unwrap();
+    let mut checker = Checker::telling_late();
+    checker.hosts = replay.hosts().iter().map(|host| (host.name.clone(), host.clone())).collect();
+    checker.queues = replay.cluster.queues.iter().map(|(name, it)| (name.clone(), (**it).clone())).collect();
+    while let Some(instant) = replay.next_instant() {
+        let known = replay.records.len() as u32;
+        replay.advance_to(instant);
+        replay.scheduler.set_effort(effort);
+        checker.now = instant;
+        checker.running.retain(|task, _| replay.live.contains_key(&task.run.job.into()));
+        for job in (known..replay.records.len() as u32).map(Position) {
+            checker.waiting.insert(job.request(), (replay.request_for(job, replay.live[&job].run_time), None));
+        }
+        let mut decisions = replay.scheduler.cycle(instant);
+        while replay.scheduler.has_reasons_to_review() {
+            decisions.extend(replay.scheduler.cycle(instant));
+        }
+        checker.follow(&decisions);
+        checker.check_reasons();
+        checker.check_holds(replay.scheduler.claims(), replay.scheduler.reservations());
+        replay.follow(decisions);
+    }
+    assert!(checker.waiting.is_empty() && checker.running.is_empty(), "{name}");
+    let ran = replay.jobs().filter(|job| matches!(job.stage, Stage::Ended { .. }) && job.started.is_some());
+    assert_eq!(ran.count(), trace.jobs.len(), "{name}");
 }
 
 #[test]

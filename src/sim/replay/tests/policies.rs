@@ -119,6 +119,9 @@ fn nodes_give_the_hosts_and_thresholds_close_none() {
 fn with_no_hosts_stated_the_trace_gives_the_size() {
     let jobs = trace([job(0, 3, 10), job(0, 3, 10)]);
     assert_eq!(replay(&[], &Trace { cpus: Some(4), ..jobs.clone() }, &Settings::default()).starts(), [0, 10]);
+    let seen = Trace { cpus: Some(6), host_cpus: vec![4, 2], ..jobs.clone() };
+    let Report { hosts, cpus, .. } = replay(&[], &seen, &Settings::default()).report;
+    assert_eq!((hosts, cpus), (2, 6.0));
     let error = Replay::new(&Config::default(), &jobs, &Settings::default()).err().unwrap();
     assert!(error.to_string().contains("--hosts"), "{error}");
 }
