@@ -176,12 +176,14 @@ fn assert_every_sharing_field_is_read(cluster: &Cluster) {
     let (amounts, load) = (json!({"cpu": 4.5, "memory": "1e30", "example.com/gpu": 2}), json!({"ls": u32::MAX}));
     let term = json!({"weight": 0, "limit": 10, "gracePeriod": "10m"});
     let terms = ["jobPriority", "queuePriority", "fairShare", "cpus", "memory", "gpus", "hoursWaited"];
+    let mut formula = Value::from_iter(terms.map(|name| (name, term.clone())));
+    formula["cpus"] = json!({"weight": -0.5});
     let factors = json!({"cpuTime": 0, "gpuTime": 1.5, "runTime": 0, "runJob": 0});
     let everything = json!({
         "parent": "normal", "capacity": amounts, "maxCapacity": amounts, "users": ["all", "~mallory"],
         "maxUserAMPercent": 5, "reservations": 0, "estimatedRunTime": "90m", "ignoreDeadline": true,
         "fairShare": {"shares": {"staff@": 1_000_000_000, "others": 1}, "history": "1s", "factors": factors},
-        "absolutePriority": Value::from_iter(terms.map(|name| (name, term.clone()))),
+        "absolutePriority": formula,
         "runLimit": {"default": "1h", "max": "999999h", "extendable": true},
         "preempts": ["all"], "preemptableBy": ["normal"], "placement": "Pack", "preferCachedImages": false,
         "dispatchWindow": window, "runWindow": {"periods": ["0-0"], "timeZone": "Etc/GMT+5"},

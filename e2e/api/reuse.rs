@@ -127,6 +127,14 @@ fn a_lost_pods_elements_are_not_done_and_run_again_only_if_rerunnable() {
     end_chunk(&cluster, &await_chunk(&cluster, "sturdy", "3-11"), 0, &[(exited(0), 9)]);
     cluster.await_job("sturdy", json!({"phase": "Done", "array": {"done": 11}}));
 
+    // With no journal, nothing says that any element had ended before the kill.
+    let killed = start_chunk(&cluster, array("killed", "1-11%1").spec(json!({"rerunnable": true})));
+    cluster.cli.run(&["kill", "killed"]).output();
+    cluster.await_job("killed", json!({"array": {"exited": 10}}));
+    cluster.kubelet.finish(&killed, 137);
+    let status = cluster.await_job("killed", json!({"phase": "Exited", "array": {"chunks": null}}));
+    assert_eq!(results_with_codes(&status), ["1 Completed 0", "2-11 Killed"]);
+
     // A runner that is told to stop says how far it came. One that could not begin is tried in a pod of its own.
     let drained = start_chunk(&cluster, array("drained", "1-8%1"));
     cluster.api.evict(&drained);
