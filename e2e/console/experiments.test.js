@@ -10,6 +10,13 @@ import { OVERTAKING, queue, swf } from "./workloads.js";
 
 const tile = (page, label) => page.locator(".tile", { hasText: label });
 
+/** A graph's curves. They come a frame after the graph, once it has a width. */
+async function drawn(page, name) {
+  const curves = card(page, name).locator(".line");
+  await curves.first().waitFor({ state: "attached" });
+  return curves;
+}
+
 test("an experiment is created, edited, compared, and saved as a file that needs no network", async (t) => {
   const [site, page] = [await Site.open(t), await openPage(t)];
   const requests = [];
@@ -39,7 +46,7 @@ test("an experiment is created, edited, compared, and saved as a file that needs
   assert.deepEqual(figures.map((row) => row.match(/^.*? min( ▼ \d+%)?/)[0]),
     ["Baseline As recorded 20 min", "Version 1 10 min ▼ 50%", "Version 2 5 min ▼ 75%"]);
   assert.match(await textOf(card(page, "From version 1 to 2")), /→ 2x1 .* at once → .* every 1m30s .* reservations: 0/);
-  assert.equal(await card(page, "Jobs waiting").locator(".line").count(), 3);
+  assert.equal(await (await drawn(page, "Jobs waiting")).count(), 3);
   assert.deepEqual(requests.filter((url) => !url.startsWith(site.url)), []);
 
   const saved = join(site.scratch, "saved.html");
@@ -57,6 +64,7 @@ test("an experiment is created, edited, compared, and saved as a file that needs
   assert.deepEqual(await rowsOf(card(reader, "Figures")), figures);
   await reader.getByLabel("Against").selectOption("Version 2");
   assert.match((await rowsOf(card(reader, "Figures")))[1], /^Version 1 10 min ▲ 100% worse/);
+  await drawn(reader, "Wait percentiles");
   await card(reader, "Wait percentiles").getByRole("img").press("End");
   assert.equal(await textOf(card(reader, "Wait percentiles").getByRole("status")),
     "Percentile 100 Baseline 40 min Version 1 20 min Version 2 15 min");
@@ -119,7 +127,7 @@ test("a slow replay is watched, queued, cancelled and interrupted, and ends as a
   await page.getByText("Waiting for another replay").waitFor();
   await site.call("DELETE", "experiments/slow/versions/1/run");
   await page.getByText("Running at 16.7 min").waitFor();
-  await card(page, "CPUs in use").locator(".line").waitFor({ state: "attached" });
+  await drawn(page, "CPUs in use");
   assert.equal(await textOf(tile(page, "Waiting")), "Waiting 1");
   await press(page, "Cancel");
   await page.getByText("was cancelled").waitFor();
@@ -132,7 +140,7 @@ test("a slow replay is watched, queued, cancelled and interrupted, and ends as a
   await press(page, "Version 2");
   await page.getByLabel("Time compression").fill("1000");
   await press(page, "Run again");
-  await card(page, "CPUs in use").locator(".line").waitFor({ state: "attached" });
+  await drawn(page, "CPUs in use");
   await press(page, "Skip to the end");
   await results(page);
   assert.deepEqual(JSON.parse(readFileSync(join(site.folder, "slow/2/report.json"))),

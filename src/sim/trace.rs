@@ -29,6 +29,7 @@ const BUFFER: usize = 1 << 16;
 /// How many lines of no known format may come before the first record.
 const MOST_STRANGE_LINES: u64 = 100;
 const FORMATS: &str = "lsb.acct, lsb.events, SWF or a snapshot";
+const LINE_ENDS: &str = "lines must end in LF or CRLF, not in CR alone";
 
 #[derive(Clone, Copy)]
 struct Limits {
@@ -78,15 +79,17 @@ fn parse(mut bytes: impl BufRead, site: &Site, limits: Limits) -> Result<Trace> 
             break;
         }
         size += length;
-        ensure!(length <= limits.line_bytes, "line {line}: a line has at most {} bytes", limits.line_bytes);
+        ensure!(
+            length <= limits.line_bytes,
+            "line {line}: a line has at most {} bytes, and {LINE_ENDS}",
+            limits.line_bytes
+        );
         ensure!(size <= limits.bytes, "line {line}: a trace has at most {} bytes, decompressed", limits.bytes);
         ensure!(line <= limits.lines, "line {line}: a trace has at most {} lines", limits.lines);
 
         // Files that were joined may each begin with a byte order mark.
         let record = str::from_utf8(&buffer)?.trim_start_matches('\u{feff}').trim();
-        // A CR in a job's script ends no line, so such a file would pass for a single record.
-        let is_all_one_line = line == 1 && !buffer.ends_with(b"\n");
-        ensure!(!(is_all_one_line && record.contains('\r')), "line 1: lines must end in LF or CRLF, not in CR alone");
+        ensure!(!hides_records(record), "line {line}: {LINE_ENDS}");
         if record.is_empty() || record.starts_with('#') {
             continue;
         }
@@ -130,6 +133,12 @@ impl<'a> Format<'a> {
             false => Swf::recognises(record).then_some(Self::Swf),
         }
     }
+}
+
+/// A CR in a job's script ends no line, so records with only a CR between would pass for one.
+fn hides_records(line: &str) -> bool {
+    let is_record = |text: &str| Log::recognises(text) || Swf::recognises(text) || History::recognises(text);
+    line.split('\r').skip(1).any(is_record)
 }
 
 fn usable(trace: Trace) -> Result<Trace> {

@@ -45,7 +45,7 @@ pub async fn run(Options { directory }: Options) -> anyhow::Result<()> {
     let client = connect().await?;
     let (now, pods) = (simulation::now(&client).await?, RefCell::new(Pods::default()));
     all(&client, |pod: Object<Pod>| {
-        PodTrace::of(&pod).into_iter().for_each(|pod| pods.borrow_mut().add(pod));
+        pods.borrow_mut().add(or_complain(&pod, PodTrace::of(&pod))??);
         None::<()>
     })
     .await?;

@@ -84,7 +84,10 @@ impl Events {
             Event::Switch(queue) => drop(job.queues.insert(index, queue.into())),
             Event::Start(start, hosts) => {
                 let hosts = hosts.into_iter().map(|(host, slots)| (Cow::Owned(host.into_owned()), slots)).collect();
-                job.elements.insert(index, State::Running { start, hosts, line });
+                let before = job.elements.insert(index, State::Running { start, hosts, line });
+                if matches!(before, Some(State::Running { start: earlier, .. }) if earlier < start) {
+                    trace.approximated.note("it started again with no end between: the earlier run is left out", line);
+                }
             }
             Event::Status(_, status) if status.is_suspended() => {
                 trace.approximated.note("the time for which it was suspended counts as run time", line);

@@ -62,7 +62,7 @@ impl Parents {
         let mut resolved = Vec::new();
         for (position, line, dependency) in &self.dependants {
             let job = &jobs[*position];
-            let (mut parents, mut is_cut) = (Vec::new(), false);
+            let (mut parents, mut is_cut) = (Vec::<u32>::new(), false);
             for key in keys(dependency, self.scope_and_name(*position).0, job.index) {
                 let named = &matches[&key];
                 let ended = named.partition_point(|at| Some(jobs[*at as usize].ended()) <= job.started);
@@ -70,6 +70,14 @@ impl Parents {
                 let seen = &named[forgotten.min(ended)..ended];
                 is_cut |= seen.len() > MOST_PARENTS;
                 parents.extend(seen.iter().rev().take(MOST_PARENTS));
+            }
+            if parents.iter().any(|at| jobs[*at as usize].submitted > job.submitted) {
+                trace.approximated.note("its wait for a job or run that was submitted after it is left out", *line);
+            }
+            let mut listed =
+                dependency.conditions.iter().filter_map(|condition| condition.indices(None, MOST_PARENTS + 1));
+            if listed.any(|indices| indices.len() > MOST_PARENTS) {
+                trace.approximated.note("of the many elements that its dependency lists, only the first count", *line);
             }
             if is_cut {
                 trace.approximated.note("of the many jobs that it waited for, only the last to end count", *line);

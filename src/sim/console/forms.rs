@@ -2,7 +2,10 @@
 
 use serde::Deserialize;
 
-use super::problem::{Field, Problem};
+use super::{
+    problem::{Field, Problem},
+    sources,
+};
 use crate::{
     api::scalars::Span,
     model::trace::Trace,
@@ -34,7 +37,8 @@ pub type Compression = Option<f64>;
 impl DraftForm {
     /// The trace is read last, since that is slow.
     pub fn check(self, trace: impl FnOnce(&Config) -> anyhow::Result<Trace>) -> Result<(Draft, Compression), Problem> {
-        let config = Config::parse(&self.config).map_err(|error| Field::Config.problem(error))?;
+        let config = sources::check_config_size(&self.config).and_then(|()| Config::parse(&self.config));
+        let config = config.map_err(|error| Field::Config.problem(error))?;
         let (note, settings, compression) =
             (label(Field::Note, &self.note)?, self.settings()?, compression(&self.compression)?);
         let without_option = |error: anyhow::Error| Field::Hosts.problem(error.to_string().replace("--hosts ", ""));
@@ -99,6 +103,7 @@ mod tests {
     fn a_problem_names_its_field() {
         for (name, text) in [
             ("config", "kind: ["),
+            ("config", &"#".repeat(sources::LARGEST_CONFIG + 1)),
             ("note", &"n".repeat(LONGEST_LABEL + 1)),
             ("hosts", "120"),
             ("arrivalRate", "1,5"),
@@ -108,7 +113,7 @@ mod tests {
             ("compression", "0"),
             ("compression", "inf"),
         ] {
-            assert_eq!(json!(check(json!({name: text}), Some(4)).unwrap_err().field), name, "{text}");
+            assert_eq!(json!(check(json!({name: text}), Some(4)).unwrap_err().field), name, "{text:.20}");
         }
         assert_eq!(check(json!({}), None).unwrap_err().field, Some(Field::Hosts));
     }

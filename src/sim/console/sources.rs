@@ -77,8 +77,13 @@ pub fn read_trace(path: &Path, config: &Config) -> anyhow::Result<Trace> {
 
 pub fn config(typed: &str) -> anyhow::Result<(String, Vec<String>)> {
     let (text, notes) = Config::text(&resolve(typed)?)?;
-    ensure!(text.len() <= LARGEST_CONFIG, "the console takes a configuration of up to {} MiB", LARGEST_CONFIG >> 20);
+    check_config_size(&text)?;
     Ok((text, notes))
+}
+
+pub fn check_config_size(text: &str) -> anyhow::Result<()> {
+    ensure!(text.len() <= LARGEST_CONFIG, "the console takes a configuration of up to {} MiB", LARGEST_CONFIG >> 20);
+    Ok(())
 }
 
 fn check_size(bytes: u64) -> anyhow::Result<()> {

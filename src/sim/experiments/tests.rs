@@ -92,11 +92,21 @@ fn an_experiment_that_cannot_be_read_says_why_and_spares_the_rest() {
 #[test]
 fn a_folder_has_one_writer_which_clears_what_the_last_one_left() {
     let folder = tempdir().unwrap();
-    let leftover = folder.path().join(".staging/half-made");
+    let leftover = folder.path().join(".sluice-staging/half-made");
     fs::create_dir_all(&leftover).unwrap();
     let _writer = Writer::open(folder.path()).unwrap();
     assert!(!leftover.exists());
     assert!(Writer::open(folder.path()).err().unwrap().to_string().contains("another console"));
+}
+
+#[test]
+fn a_writer_spares_what_its_user_keeps_in_the_folder() {
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join(".staging")).unwrap();
+    let own = [".lock", ".staging/notes"].map(|name| folder.path().join(name));
+    own.iter().for_each(|file| fs::write(file, "mine").unwrap());
+    Writer::open(folder.path()).unwrap();
+    assert_eq!(own.map(|file| fs::read_to_string(file).unwrap()), ["mine"; 2]);
 }
 
 /// The fixture was saved by the first release that had experiments, and must never be rewritten.

@@ -14,8 +14,9 @@ use super::{
     Draft, Experiment, ExperimentId, FORMAT, FileName, RECORD, Record, Store, Version, VersionNumber, WORKLOAD, files,
 };
 
-const LOCK: &str = ".lock";
-const STAGING: &str = ".staging";
+// Both are emptied at each launch, in a folder that may hold other things of its user's.
+const LOCK: &str = ".sluice-lock";
+const STAGING: &str = ".sluice-staging";
 
 /// A folder has one at a time.
 pub struct Writer {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::{
     api::{
         keys::INDEX_LABEL,
-        object::{Object, time},
+        object::{Invalid, Object, time},
         pod::PodFacts,
     },
     model::{names::HostName, resources::Resources, task::Uid, time::Time},
@@ -38,20 +38,20 @@ pub enum PodTrace {
 }
 
 impl PodTrace {
-    pub fn of(pod: &Object<Pod>) -> Option<Self> {
-        let facts = PodFacts::new(pod).ok()?;
+    /// `None` for a pod that tells nothing.
+    pub fn of(pod: &Object<Pod>) -> Result<Option<Self>, Invalid> {
+        let facts = PodFacts::new(pod)?;
         let Some(batch) = &facts.batch else {
-            return facts
-                .host
-                .filter(|_| !facts.progress.over)
-                .map(|host| Self::Foreign(host, facts.shape.requests.clone()));
+            let host = facts.host.filter(|_| !facts.progress.over);
+            return Ok(host.map(|host| Self::Foreign(host, facts.shape.requests.clone())));
         };
-        Some(Self::OfJob {
-            job: batch.job?,
-            placement: placement(&pod.spec().ok()?),
+        let Some(job) = batch.job else { return Ok(None) };
+        Ok(Some(Self::OfJob {
+            job,
+            placement: placement(&pod.spec()?),
             index: pod.label(INDEX_LABEL).and_then(|index| index.parse().ok()),
-            ran: pod.status().ok().filter(|_| facts.progress.over).and_then(length).map(|ran| (facts.bound(), ran)),
-        })
+            ran: facts.progress.over.then_some(pod.status()?).and_then(length).map(|ran| (facts.bound(), ran)),
+        }))
     }
 }
 
@@ -102,4 +102,19 @@ fn length(status: PodStatus) -> Option<Duration> {
     let first =
         ended.iter().filter_map(|ended| ended.started_at.as_ref().map(time)).filter(|at| *at > Time(0)).min()?;
     Some(ended.iter().filter_map(|ended| ended.finished_at.as_ref().map(time)).max()?.since(first))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::api::object::decode;
+
+    #[test]
+    fn a_pod_that_cannot_be_read_is_told_from_one_that_takes_no_room() {
+        let of =
+            |spec: Value| PodTrace::of(&decode("pod", &json!({"metadata": {}, "spec": spec}).to_string()).unwrap());
+        assert!(matches!(of(json!({"containers": [], "nodeName": "a"})), Ok(Some(PodTrace::Foreign(..)))));
+        assert!(matches!(of(json!({"containers": []})), Ok(None)));
+        assert!(of(json!({"containers": 1})).is_err());
+    }
 }

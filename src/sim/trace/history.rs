@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::ensure;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
@@ -104,18 +104,28 @@ pub(super) struct History {
     cpus: Option<u32>,
     asks: HashMap<Box<str>, Arc<Ask>>,
     parents: Parents,
+    /// Snapshots that were joined have jobs in common.
+    seen: HashSet<(JobId, Option<u32>, Time)>,
 }
 
 impl History {
+    pub fn recognises(record: &str) -> bool {
+        serde_json::from_str::<Entry>(record).is_ok()
+    }
+
     /// `None` unless the line is a header.
     pub fn begin(line: &str) -> anyhow::Result<Option<Self>> {
         let Ok(Header { sluice_trace, cpus }) = serde_json::from_str(line) else { return Ok(None) };
         ensure!(sluice_trace <= VERSION, "its format is version {sluice_trace}, which takes a later release of Sluice");
-        Ok(Some(Self { cpus, asks: HashMap::default(), parents: Parents::default() }))
+        let (asks, parents, seen) = Default::default();
+        Ok(Some(Self { cpus, asks, parents, seen }))
     }
 
     pub fn record(&mut self, record: &str, line: u64, builder: &mut TraceBuilder) -> Result<(), Skip> {
-        let entry: Entry = serde_json::from_str(record).map_err(|_| Skip::Malformed)?;
+        let Ok(entry) = serde_json::from_str::<Entry>(record) else {
+            self.cpus = Self::begin(record).ok().flatten().ok_or(Skip::Malformed)?.cpus;
+            return Ok(());
+        };
         let time = |time: Timestamp| Time(time.as_millisecond());
         let (started, ended) = match (entry.started.map(time), entry.ended.map(time)) {
             (None, None) => Err(Skip::StillWaiting),
@@ -133,6 +143,9 @@ impl History {
                 ask
             }
         };
+        if !self.seen.insert((entry.id, entry.index, time(entry.submitted))) {
+            return Err(Skip::Repeated);
+        }
         builder.push(TracedJob {
             id: entry.id,
             index: entry.index,

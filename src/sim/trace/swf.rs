@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::{
     lsf::submission::one_name,
@@ -27,6 +27,8 @@ pub struct Swf {
     processors: Option<u32>,
     nodes: Option<u32>,
     queues: HashMap<u64, QueueName>,
+    /// Two queues whose descriptions begin alike must not become one.
+    queue_names: HashSet<QueueName>,
     asks: HashMap<Wanted, Arc<Ask>>,
     /// The position and line of each job that names a preceding one, and that one's number.
     followers: Vec<(u32, u64, JobId)>,
@@ -59,7 +61,10 @@ impl Swf {
             "unixstarttime" => self.epoch = Time(i64::from(whole()?.unwrap_or(0)) * 1000),
             "maxprocs" => self.processors = whole()?.filter(|count| *count > 0),
             "maxnodes" => self.nodes = whole()?.filter(|count| *count > 0),
-            "queue" => self.queues.extend(first.parse().ok().zip(words.next().and_then(queue_name))),
+            "queue" => {
+                let named = first.parse::<u64>().ok().zip(words.next().and_then(queue_name));
+                self.queues.extend(named.filter(|(_, name)| self.queue_names.insert(name.clone())));
+            }
             _ => {}
         }
         if builder.trace.jobs.is_empty() {

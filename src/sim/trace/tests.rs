@@ -84,8 +84,7 @@ fn what_swf_leaves_unknown_is_filled_in_or_counted() {
 #[test]
 fn a_file_that_gives_no_job_is_refused_with_line_and_cause() {
     let whole = gzip(&JOB.repeat(100));
-    let cases: [(Vec<u8>, &str); 8] = [
-        (JOB.repeat(2).replace('\n', "\r").into(), "not in CR alone"),
+    let cases: [(Vec<u8>, &str); 7] = [
         ("".into(), "it holds no record of"),
         ("\nid,submit\n1,2\n".into(), "line 2: this is not a record of"),
         (format!("{}{JOB}", "words\n".repeat(101)).into(), "line 1: this is not a record of"),
@@ -98,6 +97,29 @@ fn a_file_that_gives_no_job_is_refused_with_line_and_cause() {
         let message = refusal(bytes);
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn records_with_only_a_cr_between_are_refused_but_a_cr_in_a_string_is_not() {
+    let record = writing::job(1, [1, 2, 3]).finish();
+    for text in [record.repeat(2), format!("; MaxProcs: 8\n{JOB}"), format!("{HEADER}{}", entry(1, "a", RAN))] {
+        let old = text.replace('\n', "\r");
+        for (bytes, line) in [(old.clone(), 1), (format!("{old}\n"), 1), (format!("\n{old}"), 2)] {
+            assert_eq!(refusal(bytes), format!("line {line}: {LINE_ENDS}"));
+        }
+        let too_long = parse(old.as_bytes(), &Site::default(), Limits { line_bytes: 9, ..LIMITS }).unwrap_err();
+        assert!(too_long.to_string().contains(LINE_ENDS));
+    }
+    let script = record.replace("echo ", "echo\r;").replace("hi\"\"", "hi\"\"\r");
+    assert_eq!(trace(script.trim_end()).jobs, trace(record).jobs);
+}
+
+#[test]
+fn swf_queues_whose_descriptions_begin_alike_stay_apart() {
+    let second = JOB.replace("3 -1 1", "3 -1 2");
+    let trace = trace(format!("; Queue: 1 short jobs\n; Queue: 2 short GPU jobs\n{JOB}{second}"));
+    let queues = Vec::from_iter(trace.jobs.iter().map(|job| job.ask.queue.clone()));
+    assert_eq!(queues, [Some("short".into()), Some("queue2".into())]);
 }
 
 #[test]
@@ -117,21 +139,31 @@ fn each_limit_allows_its_figure_and_no_more() {
     }
 }
 
-/// The text is as the first release of the format has it, and must go on being read.
+// The text is as the first release of the history's format has it, and must go on being read.
+const HEADER: &str = "{\"sluiceTrace\":1,\"cpus\":8}\n";
+const RAN: &str = r#","started":"1970-01-01T00:00:10Z","ended":"1970-01-01T00:00:20Z","runLimit":"1m""#;
+
+fn entry(id: u32, namespace: &str, rest: &str) -> String {
+    let ask = r#"{"queue":"normal","user":"ann","project":"p","priority":60,"tasks":4,"tasksPerHost":2,
+        "resources":{"cpu":"500m"},"licences":{"vcs":2},"placement":{"nodeSelector":{"pool":"a"}}}"#;
+    let head = format!(r#""id":{id},"namespace":"{namespace}","name":"j{id}","submitted":"1970-01-01T00:00:0{id}Z""#);
+    format!(r#"{{{head},"succeeded":true,"ask":{ask}{rest}}}"#).replace('\n', "") + "\n"
+}
+
+#[test]
+fn a_job_that_is_in_two_joined_snapshots_is_replayed_once() {
+    let (first, second, later) = (entry(1, "a", RAN), entry(2, "a", RAN), HEADER.replace('8', "16"));
+    let trace = trace([HEADER, &first, &later, &first, &second].concat());
+    assert_eq!((ids(&trace), trace.cpus), (vec![1, 2], Some(16)));
+    assert_eq!(counts(&trace.skipped), [(Skip::Repeated.into(), 1)]);
+}
+
 #[test]
 fn a_history_of_version_1_is_read() {
-    let entry = |id: u32, namespace: &str, rest: &str| {
-        let ask = r#"{"queue":"normal","user":"ann","project":"p","priority":60,"tasks":4,"tasksPerHost":2,
-            "resources":{"cpu":"500m"},"licences":{"vcs":2},"placement":{"nodeSelector":{"pool":"a"}}}"#;
-        let head =
-            format!(r#""id":{id},"namespace":"{namespace}","name":"j{id}","submitted":"1970-01-01T00:00:0{id}Z""#);
-        format!(r#"{{{head},"succeeded":true,"ask":{ask}{rest}}}"#).replace('\n', "") + "\n"
-    };
-    let ran = r#","started":"1970-01-01T00:00:10Z","ended":"1970-01-01T00:00:20Z","runLimit":"1m""#;
     let later = r#","started":"1970-01-01T00:00:20Z","ended":"1970-01-01T00:00:25Z","dependsOn":"done(j*)""#;
-    let header = "{\"sluiceTrace\":1,\"cpus\":8}\n".into();
-    let trace =
-        trace([header, entry(1, "a", ran), entry(2, "b", ran), entry(3, "a", later), entry(4, "a", "")].concat());
+    let trace = trace(
+        [HEADER.into(), entry(1, "a", RAN), entry(2, "b", RAN), entry(3, "a", later), entry(4, "a", "")].concat(),
+    );
     assert_eq!((ids(&trace), trace.cpus), (vec![1, 2, 3], Some(8)));
     assert_eq!((&*trace.jobs[2].after, trace.jobs[0].run_limit), (&[0][..], Some(Duration::from_mins(1))));
     let ask = &trace.jobs[0].ask;

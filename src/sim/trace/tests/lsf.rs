@@ -130,6 +130,26 @@ fn a_job_waits_for_the_last_64_of_a_large_array() {
 }
 
 #[test]
+fn a_run_or_a_wait_that_is_left_out_is_counted() {
+    let child = |dependency: &str| Logged { dependency: dependency.into(), ..job(2, [2, 200, 201]) }.events();
+    let requeued = Logged { status: 1, ..job(1, [1, 2, 3]) }.events() + &job(1, [1, 4, 5]).run();
+    let array = |index| Logged { index, name: "a[1-65]".into(), ..job(1, [1, 2, 3]) };
+    let elements = array(0).submission() + &String::from_iter((1..=65).map(|index| array(index).run()));
+    let started = job(1, [1, 2, 3]).submission() + &job(1, [1, 2, 3]).start();
+    let cases = [
+        (requeued + &child("done(1)"), "submitted after it", 1),
+        (elements.clone() + &child("done(1[1-65])"), "only the first count", 1),
+        (elements + &child("done(1[1-64])"), "only the first count", 0),
+        (started.clone() + &job(1, [1, 4, 5]).run(), "the earlier run is left out", 1),
+        (started + &job(1, [1, 2, 3]).run(), "the earlier run is left out", 0),
+    ];
+    for (log, part, expected) in cases {
+        let remarks = trace(log).approximated.0;
+        assert_eq!(remarks.keys().filter(|text| text.contains(part)).count(), expected, "{remarks:?}");
+    }
+}
+
+#[test]
 fn the_cluster_is_as_large_as_the_most_that_each_host_had_in_use() {
     let on = |id, times, hosts: &[_]| Logged { hosts: hosts.into(), ..job(id, times) }.finish();
     let repeated = on(4, [1, 50, 50], &[("c", 1)]);
