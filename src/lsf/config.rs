@@ -66,7 +66,7 @@ use crate::api::{
 pub struct Imported {
     /// YAML for a real cluster. It has no Node.
     pub manifests: String,
-    /// YAML for the simulator: a Node for each server host, with its CPUs if the files give them.
+    /// YAML for the simulator: a Node for each host that may run jobs, with its CPUs if the files give them.
     pub nodes: String,
     /// By file and line.
     pub notes: Vec<Note>,
@@ -146,6 +146,9 @@ fn nodes(inventory: &Inventory) -> anyhow::Result<String> {
     let mut nodes = Manifests::default();
     for (name, host) in inventory.hosts.iter().filter(|(_, host)| !host.is_client) {
         let slots = inventory.slots.get(name).copied().unwrap_or(inventory.default_slots);
+        if slots == Some(0) {
+            continue;
+        }
         let status = slots.map(|slots| json!({"allocatable": {"cpu": slots.to_string()}}));
         nodes.add::<Node>(Metadata { name, labels: Some(&host.labels), ..Metadata::default() }, "status", status)?;
     }

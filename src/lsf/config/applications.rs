@@ -65,7 +65,7 @@ fn image(setting: &Setting) -> Option<&str> {
 }
 
 fn template(image: &str, record: &Record, params: &Params) -> Value {
-    let Demands { memory_limit, requests, selection } = Demands::new(record, &params.site);
+    let Demands { memory_limit, requests, selection } = Demands::new(record, params);
     selection.inspect(|(setting, _)| setting.note("select is left out: give the profile a nodeSelector"));
     let mut limits = Quantities::from_iter(memory_limit.max.map(|most| ("memory".into(), most)));
     // Kubernetes wants a limit on a device, and equal to the request.

@@ -7,6 +7,7 @@ use k8s_openapi::api::core::v1::NodeSelectorTerm;
 use super::{
     host_set::HostSet,
     inventory::Inventory,
+    params::Params,
     record::{Record, Setting},
     values::size,
 };
@@ -20,6 +21,9 @@ use crate::{
     lsf::{options::Arguments, requirement::Requirement, select::Selection},
 };
 
+/// Each of its parts is joined with all before it.
+const LONGEST_REQUIREMENT: usize = 4096;
+
 #[derive(Default)]
 pub struct Demands<'a> {
     pub memory_limit: MemoryLimit,
@@ -29,11 +33,11 @@ pub struct Demands<'a> {
 }
 
 impl<'a> Demands<'a> {
-    pub fn new(record: &'a Record, site: &Site) -> Self {
-        let memory_limit = record.get("MEMLIMIT").and_then(|setting| memory_limit(setting, site));
+    pub fn new(record: &'a Record, params: &Params) -> Self {
+        let memory_limit = record.get("MEMLIMIT").and_then(|setting| memory_limit(setting, &params.site));
         let mut demands = Self { memory_limit: memory_limit.unwrap_or_default(), ..Self::default() };
         if let Some(setting) = record.get("RES_REQ") {
-            demands.require(setting, site);
+            demands.require(setting, params);
         }
         demands
     }
@@ -58,10 +62,16 @@ impl<'a> Demands<'a> {
         suited.complement()
     }
 
-    fn require(&mut self, setting: &'a Setting, site: &Site) {
+    fn require(&mut self, setting: &'a Setting, params: &Params) {
         let mut selection = Selection::every_host();
         let Some(parts) = setting.read(parts) else { return };
+        let for_tmp = Site { unit: Some(params.tmp_unit), ..params.site.clone() };
         for part in parts {
+            let site = if part.split_once('[').is_some_and(|(_, item)| item.starts_with("tmp")) {
+                &for_tmp
+            } else {
+                &params.site
+            };
             let arguments = Arguments { given: vec![("-R".into(), part.clone())], operands: Vec::new() };
             let outcome = match part.split('[').next() {
                 Some("select" | "rusage") => Requirement::new(&arguments, site).map_err(|bad| bad.to_string()),
@@ -73,7 +83,10 @@ impl<'a> Demands<'a> {
                 licences
                     .keys()
                     .for_each(|name| setting.note(format!("{name} is left out: only jobs ask for licences")));
-                self.requests.extend(quantities(requests).into_iter().filter(|(name, _)| name != "cpu"));
+                for (name, amount) in quantities(requests).into_iter().filter(|(name, _)| name != "cpu") {
+                    let booked = self.requests.entry(name).or_insert(amount);
+                    booked.0 = booked.0.max(amount.0);
+                }
                 Ok(())
             });
             match outcome {
@@ -96,10 +109,12 @@ impl<'a> Demands<'a> {
     }
 }
 
-/// Each `word[...]`, and what stands outside them as a select, so that one that is refused takes no other with it.
+/// Each demand in a `word[...]` of its own, so that one that is refused takes no other with it.
 fn parts(text: &str) -> Result<Vec<String>, String> {
     if text.contains('{') {
         return Err("compound and alternative requirements are not supported".into());
+    } else if text.len() > LONGEST_REQUIREMENT {
+        return Err(format!("it is longer than {LONGEST_REQUIREMENT} bytes"));
     }
     let (mut parts, mut outside) = (Vec::new(), String::new());
     for piece in text.split_inclusive(']') {
@@ -109,10 +124,21 @@ fn parts(text: &str) -> Result<Vec<String>, String> {
         };
         let (before, word) = before.trim_end().rsplit_once(' ').unwrap_or(("", before.trim()));
         outside += before;
-        parts.push(format!("{}[{inside}", word.to_ascii_lowercase()));
+        let inside = inside.strip_suffix(']').ok_or("a bracket is not closed")?;
+        parts.extend(one_by_one(&word.to_ascii_lowercase(), inside));
     }
-    parts.extend((!outside.trim().is_empty()).then(|| format!("select[{}]", outside.trim())));
+    parts.extend(one_by_one("select", &outside));
     Ok(parts)
+}
+
+fn one_by_one(word: &str, inside: &str) -> Vec<String> {
+    let items = match word {
+        _ if inside.contains("||") => vec![inside],
+        "rusage" => inside.split([':', ',']).collect(),
+        "select" if !inside.contains('(') => inside.split("&&").collect(),
+        _ => vec![inside],
+    };
+    items.into_iter().map(str::trim).filter(|item| !item.is_empty()).map(|item| format!("{word}[{item}]")).collect()
 }
 
 fn memory_limit(setting: &Setting, site: &Site) -> Option<MemoryLimit> {

@@ -55,9 +55,7 @@ impl HostGroups {
         let mut levels = BTreeMap::<i32, Vec<&str>>::new();
         for item in listed {
             let (name, preference) = preferred(item);
-            if !(self.is_set(name) || self.inventory.knows(name) || name.contains(['[', '*'])) {
-                list.note(format!("{name} is no group or host that the files list, and is taken for a host"));
-            }
+            self.note_if_unknown(name, list);
             levels.entry(preference).or_default().push(name);
         }
         let excepted = self.union(excepted, list).or(barred);
@@ -88,6 +86,12 @@ impl HostGroups {
             choices.truncate(MOST_CHOICES);
         }
         choices
+    }
+
+    pub fn note_if_unknown(&self, name: &str, list: &Setting) {
+        if !(self.is_set(name) || self.inventory.knows(name) || name.contains(['[', '*', ' '])) {
+            list.note(format!("{name} is no group or host that the files list, and is taken for a host"));
+        }
     }
 
     /// The name of a group that has just these members.

@@ -90,7 +90,13 @@ fn classes(rows: &[Row], groups: &mut HostGroups) -> Vec<(Vec<usize>, HostSet)> 
             Some(hosts) if groups.inventory.spend(hosts.len(), name) => {
                 (true, HostSet::Only(hosts.iter().cloned().collect()))
             }
-            _ => (false, groups.set(name)),
+            _ => {
+                // It may be a type or a model that LSF finds out by itself.
+                if groups.inventory.has_cluster_hosts() {
+                    groups.note_if_unknown(&name.value, name);
+                }
+                (false, groups.set(name))
+            }
         };
         let hosts = match groups.inventory.spelt_out(hosts, name) {
             HostSet::Only(hosts) => hosts,

@@ -1,6 +1,6 @@
 //! The hosts that the files name, and what lsf.cluster says of each.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{
     host_set::{HOST_LABEL, HostSet, expanded},
@@ -23,6 +23,8 @@ pub struct Inventory {
     pub slots: BTreeMap<String, Option<u32>>,
     pub default_slots: Option<u32>,
     namer: Namer,
+    /// The names in lsf.cluster, by what comes before their first dot.
+    by_short_name: HashMap<String, Vec<String>>,
     mentions: usize,
     /// The first limit that was passed. Lists are not written out after that.
     pub refusal: Option<Note>,
@@ -50,11 +52,26 @@ impl Inventory {
                 });
             }
         }
+        for name in inventory.namer.originals() {
+            inventory.by_short_name.entry(short(name).into()).or_default().push(name.clone());
+        }
         inventory
     }
 
     pub fn knows(&self, name: &str) -> bool {
-        self.namer.get(&name.to_lowercase()).is_some()
+        self.namer.get(self.as_listed(&name.to_lowercase())).is_some()
+    }
+
+    pub fn has_cluster_hosts(&self) -> bool {
+        !self.by_short_name.is_empty()
+    }
+
+    /// LSF resolves names, so one file may give a host its domain where another does not.
+    fn as_listed<'a>(&'a self, name: &'a str) -> &'a str {
+        match self.by_short_name.get(short(name)).map(Vec::as_slice) {
+            Some([listed]) if !listed.contains('.') || !name.contains('.') => listed,
+            _ => name,
+        }
     }
 
     /// The node names, or patterns with `*`, that a word stands for.
@@ -76,6 +93,7 @@ impl Inventory {
                 nodes.extend(setting.read(|_| wildcard(pattern)));
                 continue;
             }
+            let name = &self.as_listed(name).to_owned();
             let (is_new, node) = (!self.knows(name), self.namer.give(name));
             if is_new && (node != *name || word.contains(char::is_uppercase)) {
                 let why = if node == valid(name) { "as Kubernetes needs" } else { "since another has its name" };
@@ -115,6 +133,10 @@ impl Inventory {
         }
         self.refusal.is_none()
     }
+}
+
+fn short(name: &str) -> &str {
+    name.split_once('.').map_or(name, |(short, _)| short)
 }
 
 fn wildcard(pattern: String) -> Result<String, String> {

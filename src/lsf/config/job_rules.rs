@@ -6,7 +6,7 @@ use super::{
     demands::default_and_max,
     params::Params,
     record::Record,
-    values::{clauses, flag, minutes, whole},
+    values::{clauses, flag, time_limit, whole},
 };
 use crate::{
     api::{
@@ -23,7 +23,7 @@ const LONGEST_KEPT: u32 = 1_000_000_000;
 pub fn run_limit(queue: &Record, params: &Params) -> Option<RunLimit> {
     let (mut limit, is_absolute) = (RunLimit::default(), params.is_on("ABS_RUNLIMIT"));
     if let Some(setting) = queue.get("RUNLIMIT") {
-        let time = |text: &str| minutes(text.split('/').next().unwrap_or_default());
+        let time = |text: &str| time_limit(text.split('/').next().unwrap_or_default());
         if let Some((default, max)) = setting.read(|_| default_and_max(setting, time, |span| span.0)) {
             (limit.default, limit.max) = (default, Some(max));
             if !is_absolute {
@@ -33,7 +33,7 @@ pub fn run_limit(queue: &Record, params: &Params) -> Option<RunLimit> {
     }
     if let Some(setting) = queue.get("EXTENDABLE_RUNLIMIT") {
         let base = setting.read(|text| {
-            let base = minutes(clauses(text)?.iter().find(|(word, _)| word == "BASE").ok_or("it has no BASE")?.1)?;
+            let base = time_limit(clauses(text)?.iter().find(|(word, _)| word == "BASE").ok_or("it has no BASE")?.1)?;
             if limit.max.is_some_and(|max| max.0 < base.0) {
                 Err("BASE is above RUNLIMIT".to_owned())
             } else {
@@ -89,8 +89,8 @@ pub fn job_policy(queue: &Record, params: &Params) -> JobPolicy {
         requeue_exit_codes: codes,
         max_retries,
         ttl_after_finished: kept,
-        pending_limit: queue.read("PEND_TIME_LIMIT", minutes),
-        eligible_pending_limit: queue.read("ELIGIBLE_PEND_TIME_LIMIT", minutes),
+        pending_limit: queue.read("PEND_TIME_LIMIT", time_limit),
+        eligible_pending_limit: queue.read("ELIGIBLE_PEND_TIME_LIMIT", time_limit),
         reuse_pods: None,
     }
 }

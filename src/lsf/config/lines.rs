@@ -103,7 +103,6 @@ impl Reader<'_> {
             return refuse(format!("a file and all that it includes may have {} MiB", MOST_BYTES >> 20));
         }
         let text = encoding_rs::UTF_8.decode(&bytes).0;
-
         self.open_files.push(real);
         Ok(text.into())
     }
@@ -115,10 +114,11 @@ impl Reader<'_> {
     /// Follows a comment that is a directive.
     fn direct(&mut self, comment: &str, place: &Place, when: &Week, branches: &mut Vec<Branch>) -> Result<(), Note> {
         let (word, rest) = comment.split_at(comment.find(|c: char| !c.is_alphanumeric()).unwrap_or(comment.len()));
+        let is_spaced = rest.starts_with(char::is_whitespace);
         let (word, rest) = (word.to_ascii_lowercase(), content(rest).0.trim());
         let is_due = rest.is_empty() || !branches.is_empty();
         match word.as_str() {
-            "include" if rest.starts_with('"') || (rest.contains(['/', '.']) && !rest.contains(' ')) => {
+            "include" if rest.starts_with('"') || (is_spaced && rest.split_whitespace().count() == 1) => {
                 self.count(place)?;
                 self.splice(&place.file.with_file_name("").join(rest.trim_matches('"')), place, when)?;
             }
@@ -129,6 +129,10 @@ impl Reader<'_> {
                 let condition = self.condition("#if", rest, place)?;
                 let (when, rest) = (when.and(&condition), Some(when.without(&condition)));
                 branches.push(Branch { place: place.clone(), when, rest });
+            }
+            // To read on would give the lines below to the wrong times.
+            "else" | "elseif" | "elsif" if is_condition(rest.trim_start_matches(['i', 'f', 'I', 'F'])) => {
+                return Err(place.note(format!("#{word} takes no condition: write #elif")));
             }
             "elif" | "else" if is_due || is_condition(rest) => {
                 let stray = || place.note(format!("#{word} follows no #if or #elif"));

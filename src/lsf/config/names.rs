@@ -38,6 +38,10 @@ impl Namer {
         self.given.get(old)
     }
 
+    pub fn originals(&self) -> impl Iterator<Item = &String> {
+        self.given.keys()
+    }
+
     pub fn give(&mut self, old: &str) -> String {
         self.get(old).cloned().unwrap_or_else(|| {
             let new = self.fresh(old);

@@ -14,6 +14,8 @@ const LONGEST_CLUSTER_NAME: usize = 39;
 pub struct Params<'a> {
     record: Option<&'a Record>,
     pub site: Site,
+    /// Of a bare amount of temporary space.
+    pub tmp_unit: Unit,
 }
 
 impl<'a> Params<'a> {
@@ -25,7 +27,9 @@ impl<'a> Params<'a> {
         let remark = "LSF_UNIT_FOR_LIMITS: it is not set, so LSF reads a bare bsub -M as KB, where Sluice reads MB";
         notes.extend(conf.filter(|_| unit.is_none()).map(|conf| conf.place.note(remark)));
         let site = Site { cluster_name: cluster_name(folder, notes), unit, ..Site::default() };
-        let mut params = Self { record: folder.params.records("Parameters").first(), site };
+        let is_for_tmp = conf.and_then(|conf| conf.read("LSF_ENABLE_TMP_UNIT", flag)) == Some(true);
+        let tmp_unit = unit.filter(|_| is_for_tmp).unwrap_or(Unit::MB);
+        let mut params = Self { record: folder.params.records("Parameters").first(), site, tmp_unit };
         let per_task = ["RESOURCE_RESERVE_PER_TASK", "RESOURCE_RESERVE_PER_SLOT"].map(|key| params.is_on(key));
         params.site.reserve_per_task = per_task.contains(&true).then_some(true);
         Ok(params)

@@ -14,7 +14,7 @@ use super::{
     ordering::{absolute_priority, fair_share},
     record::{Record, Setting, named},
     thresholds::thresholds,
-    values::{clauses, flag, minutes, names, slots, window},
+    values::{clauses, flag, names, slots, time_limit, window},
     week::Week,
 };
 use crate::api::{
@@ -70,7 +70,7 @@ impl Queues {
     }
 
     fn spec(&self, name: &str, source: &Setting, queue: &Record, mapping: &mut Mapping) -> QueueSpec {
-        let demands = Demands::new(queue, &mapping.params.site);
+        let demands = Demands::new(queue, &mapping.params);
         let barred = demands.barred(&mut mapping.hosts.inventory);
         let by_phase = queue.phases().into_iter().map(|phase| {
             // A queue that exists for part of the week is taken to exist throughout, and so are its limits.
@@ -118,7 +118,7 @@ impl Queues {
             absolute_priority: absolute_priority(queue, params, fair_share.is_some()),
             fair_share,
             reservations: (!reserves(queue) & !params.is_on("ALLOCATION_PLANNER")).then_some(0),
-            estimated_run_time: estimate.and_then(|setting| setting.read(minutes)),
+            estimated_run_time: estimate.and_then(|setting| setting.read(time_limit)),
             preempts,
             preemptable_by,
             dispatch_window: queue.get("DISPATCH_WINDOW").and_then(window),

@@ -116,7 +116,11 @@ fn consumers<'a>(
     }
     let listed = |list: Option<&Setting>, namer: Option<&Namer>| {
         let Some(list) = list.filter(|list| !list.value.eq_ignore_ascii_case("all")) else { return Some(None) };
-        let name = |word: &str| namer.map_or_else(|| word.into(), |namer| renamed(namer, word, list));
+        let name = |word: &str| match namer {
+            _ if word.eq_ignore_ascii_case("all") => "all".into(),
+            Some(namer) => renamed(namer, word, list),
+            None => word.into(),
+        };
         list.read(|_| names(list.words().map(name).collect())).map(Some)
     };
     limit.users = users.map_or(Some(None), |list| list.read(|_| mapping.users.list(list)))?;
@@ -142,7 +146,7 @@ fn maxima(setting: &Setting, by_host: bool, known: &Known, mapping: &Mapping) ->
         }
         "JOBS" => ("jobs", amount(whole(text)?)),
         "MEM" => ("memory", size(text, unit)?),
-        "TMP" => ("ephemeral-storage", size(text, Default::default())?),
+        "TMP" => ("ephemeral-storage", size(text, mapping.params.tmp_unit)?),
         _ => {
             let mut maxima = Quantities::new();
             for (name, most) in pairs(text)? {

@@ -13,6 +13,7 @@ use super::{
 /// The kinds of section whose entries may be written once for each branch of an `#if`, and what names an entry.
 const NAMED_BY: [(&str, &str); 4] =
     [("Queue", "QUEUE_NAME"), ("Application", "NAME"), ("HostGroup", "GROUP_NAME"), ("UserGroup", "GROUP_NAME")];
+const TEXTS: [&str; 2] = ["DESCRIPTION", "MESSAGE"];
 
 /// A file that is not there has no sections.
 #[derive(Default)]
@@ -113,9 +114,7 @@ impl Kind {
         let mut settings = Vec::new();
         for line in body {
             match assignment(&line.text) {
-                // As if it were not there.
-                Some((_, "")) => {}
-                Some((key, value)) => settings.push(Setting::new(key, value, line.place, line.when)),
+                Some((key, value)) => settings.extend(setting(key, value, &line)),
                 None => self.notes.push(skipped(&line, "it is not KEY = value")),
             }
         }
@@ -142,9 +141,7 @@ impl Kind {
             } else if cells.len() < header.len() {
                 self.notes.push(line.place.note(format!("{}: {counts}, so the last are taken as empty", cells[0])));
             }
-            let values = cells.iter().map(|cell| enclosed(cell, '(', ')'));
-            let stated = header.iter().zip(values).filter(|(_, value)| !matches!(*value, "" | "-"));
-            let settings = stated.map(|(key, value)| Setting::new(key, value, line.place.clone(), line.when.clone()));
+            let settings = header.iter().zip(cells).filter_map(|(key, cell)| setting(key, cell, line));
             self.add_record(Record::new(line.place.clone(), line.when.clone(), settings.collect()));
         }
     }
@@ -168,6 +165,14 @@ fn marker(text: &str) -> Option<(bool, String)> {
 fn assignment(text: &str) -> Option<(&str, &str)> {
     let (key, value) = text.split_once('=').map(|(key, value)| (key.trim(), value.trim()))?;
     (!key.is_empty() && !key.contains([' ', '('])).then(|| (key, enclosed(value, '"', '"')))
+}
+
+/// Brackets may stand around a list, in a row or after a key. An empty one, or a dash, is as if it were not there.
+fn setting(key: &str, value: &str, line: &Line) -> Option<Setting> {
+    let is_text = TEXTS.iter().any(|text| key.eq_ignore_ascii_case(text));
+    let list = Some(enclosed(value, '(', ')')).filter(|inner| !is_text && cells(inner).is_some());
+    let value = list.unwrap_or(value);
+    (!matches!(value, "" | "-")).then(|| Setting::new(key, value, line.place.clone(), line.when.clone()))
 }
 
 /// Without the pair that stands around all of it, if there is one.

@@ -117,7 +117,7 @@ impl Clock {
 
 /// Tells a condition from a comment that happens to begin with "if".
 pub fn is_condition(text: &str) -> bool {
-    let mut rest = text.trim_start_matches([' ', '!', '(']);
+    let mut rest = text.trim_start_matches([' ', '\t', '!', '(']);
     take(&mut rest, "time") && take(&mut rest, "(")
 }
 

@@ -11,6 +11,7 @@ pub fn reason(key: &str) -> &'static str {
         "R15S" | "R1M" | "R15M" | "UT" | "PG" | "IO" | "LS" | "IT" | "TMP" | "MEM" => {
             "only the thresholds of lsb.hosts and lsb.queues hold back jobs"
         }
+        "LSB_CONFDIR" | "LSF_CONFDIR" => "only this folder and its lsbatch/CLUSTER/configdir are read",
         "EXCLUSIVE" => "every queue takes exclusive jobs",
         "INTERACTIVE" => "a queue does not tell interactive jobs from others",
         "STOP_COND" | "RESUME_COND" => "only load thresholds suspend and resume jobs",

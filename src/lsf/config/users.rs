@@ -20,6 +20,8 @@ pub struct Users {
     pub groups: BTreeMap<String, UserGroup>,
     /// Groups that have `all` as a member, which the Policy cannot state.
     universal: BTreeSet<String>,
+    /// Groups that were left out, and may be added to the Policy by hand.
+    missing: BTreeSet<String>,
 }
 
 impl Users {
@@ -37,6 +39,7 @@ impl Users {
                 Some(list) => users.members(list),
             };
             let Some(members) = name.read(|_| members) else {
+                users.missing.insert(name.value.clone());
                 row.discard();
                 continue;
             };
@@ -75,6 +78,7 @@ impl Users {
                     "all" if is_each => Holder::Default,
                     _ if is_each => Holder::Members,
                     _ if name == "all" || self.groups.contains_key(&name) => Holder::Group,
+                    _ if self.missing.contains(&name) || source.value.ends_with('/') => Holder::Group,
                     _ => Holder::User,
                 };
                 let maxima = ["MAX_JOBS", "MAX_PEND_JOBS"].map(|key| row.read(key, whole));
@@ -96,7 +100,7 @@ impl Users {
                             in_force.keys().filter(|(holder, _)| matches!(holder, Holder::User | Holder::Members));
                         users = ["all".into()].into_iter().chain(others.map(|(_, name)| format!("~{name}"))).collect();
                     }
-                    Holder::Members if !self.groups.contains_key(&users[0]) => {
+                    Holder::Members | Holder::Group if users[0] != "all" && !self.groups.contains_key(&users[0]) => {
                         source
                             .note(format!("{} is no group in lsb.users: add it to the Policy's userGroups", users[0]));
                     }

@@ -54,6 +54,12 @@ pub fn minutes(text: &str) -> Result<Span, String> {
     units::minutes(text).map(Span)
 }
 
+/// A run limit of nothing would end every job as it starts.
+pub fn time_limit(text: &str) -> Result<Span, String> {
+    let span = minutes(text)?;
+    if span.0.as_secs() > 1 { Ok(span) } else { Err(format!("{text} is no time at all")) }
+}
+
 pub fn window(setting: &Setting) -> Option<Window> {
     let mut clock = Clock::default();
     setting.read(|text| clock.window(text)).inspect(|_| clock.remarks.iter().for_each(|remark| setting.note(remark)))

@@ -35,6 +35,8 @@ fn a_queue_has_the_hosts_and_preferences_that_it_lists() {
         ("HOSTS = all ~gpus ~n09", "0-0--0"),
         ("HOSTS = both+3 n10 ~gpu2", "3303--"),
         ("RES_REQ = select[gpu && gen>2 && hname!=gpu1]", "----0-"),
+        ("RES_REQ = select[gpu && ut<0.5]", "---00-"),
+        ("RES_REQ = (gpu) && (gen>2)", "---00-"),
         ("HOSTS = both; RES_REQ = type==X86 && !gpu", "00----"),
     ];
     for (queue, expected) in cases {
@@ -90,4 +92,26 @@ fn names_are_condensed_and_kept_apart() {
         site(&[("lsb.hosts", section("HostGroup", "GROUP_NAME GROUP_MEMBER; g (r[1,3]n[8-11].x a-b a_b n7 @x@)"))]);
     assert_eq!(site.spec("HostGroup g")["hosts"], yaml("[a-b, a-b-2, n7, 'r1n[8-11].x', 'r3n[8-11].x']"));
     site.assert_noted(&["a_b is renamed since another has its name: a-b-2", "@x@ is left out"]);
+}
+
+#[test]
+fn a_host_is_the_same_with_or_without_its_domain() {
+    let rows = section("Host", "HOST_NAME MXJ; a 4; b.x.org 8; c 2");
+    let site = site(&[
+        ("lsf.cluster.c", section("Host", "HOSTNAME; a.x.org; b; c.x.org; c.y.org")),
+        ("lsb.hosts", rows + &section("HostGroup", "GROUP_NAME GROUP_MEMBER; g (a B.x.org a.y.org)")),
+    ]);
+    assert_eq!(site.spec("HostGroup g")["hosts"], yaml("[a.x.org, a.y.org, b]"));
+    assert_eq!(["Node a.x.org", "Node b"].map(|node| &site.objects[node]["status"]["allocatable"]["cpu"]), ["4", "8"]);
+    assert_eq!(
+        site.notes,
+        ["lsb.hosts:5: HOST_NAME: c is no group or host that the files list, and is taken for a host"]
+    );
+}
+
+#[test]
+fn a_host_with_no_slots_is_not_simulated() {
+    let site = with("HOST_NAME MXJ; n08 0; default !", "");
+    assert_eq!(["Node n08", "Node n09"].map(|node| site.objects.contains_key(node)), [false, true]);
+    assert_eq!(site.spec("Policy cluster")["limits"]["host-slots-0"]["max"], yaml("{cpu: '0'}"));
 }

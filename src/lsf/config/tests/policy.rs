@@ -29,6 +29,7 @@ fn limit_sections_become_limits() {
             "Big_Q",
         ),
         ("NAME PER_PROJECT USERS SLOTS; l (all ~p) - 4", "{projects: [all, ~p], per: [project], max: {cpu: '4'}}", ""),
+        ("NAME = l; PROJECTS = (ALL ~p); SLOTS = 4; MEM = -", "{projects: [all, ~p], max: {cpu: '4'}}", ""),
         ("NAME = l; PER_HOST = all; JOBS = 2; MEM = 50%", "{per: [host], max: {pods: '2'}}", "MEM: left out"),
         ("NAME = l; RESOURCE = [lic,3] [other,1]", "{max: {lic: '3'}}", "other is no licence"),
         ("NAME = l; PER_HOST = all; RESOURCE = [lic,3]", "null", "cannot count lic"),
@@ -82,4 +83,16 @@ fn only_an_application_with_an_image_becomes_a_profile() {
     assert_eq!(site.spec("Queue q")["application"], "a");
     assert!(!site.objects.contains_key("PodTemplate b"));
     site.assert_noted(&["all but the image", "b names none", ":8: NICE: left out with the rest"]);
+}
+
+#[test]
+fn a_group_whose_members_are_unknown_still_shares_its_limit() {
+    let groups = section("UserGroup", "GROUP_NAME GROUP_MEMBER; ldap (!)");
+    let site = site(&[("lsb.users", groups + &section("User", "USER_NAME MAX_JOBS; ldap 9; staff/ 9; default 2"))]);
+    let expected = "
+        group-ldap: {users: [ldap], max: {cpu: '9'}}
+        group-staff: {users: [staff], max: {cpu: '9'}}
+        user-default: {per: [user], max: {cpu: '2'}}";
+    assert_eq!(site.spec("Policy cluster")["limits"], yaml(expected));
+    site.assert_noted(&[":7: USER_NAME: ldap is no group", ":8: USER_NAME: staff is no group"]);
 }

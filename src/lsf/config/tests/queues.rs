@@ -20,6 +20,11 @@ fn each_key_becomes_its_field_or_a_note() {
         ("RUNLIMIT = 90 3:30", "ABS_RUNLIMIT = Y", "{runLimit: {default: 1h30m, max: 3h30m}}", ""),
         ("RUNLIMIT = 10/hostA", "", "{runLimit: {max: 10m}}", "CPU factors"),
         ("EXTENDABLE_RUNLIMIT = BASE[10] INCREMENT[5]", "", "{runLimit: {default: 10m, extendable: true}}", "BASE"),
+        ("RUNLIMIT = 0; PEND_TIME_LIMIT = 0:00", "ESTIMATED_RUNTIME = 0", "{}", "RUNLIMIT: left out: 0 is no time"),
+        ("USERS = (a b); QJOB_LIMIT = -; HOSTS = ()", "", "{users: [a, b]}", ""),
+        ("RES_REQ = rusage[mem=100:swp=50]", "", "{defaultRequests: {memory: 100Mi}}", "rusage[swp=50] is left out"),
+        ("RES_REQ = rusage[mem=100] select[mem>10]", "", "{defaultRequests: {memory: 100Mi}}", "are booked"),
+        (&format!("RES_REQ = {}a", "a&&".repeat(2000)), "", "{}", "longer than 4096 bytes"),
         ("TASKLIMIT = 2 4 8", "", "{taskLimit: 8}", "only the maximum"),
         ("USERS = all ~bob", "", "{users: [all, ~bob]}", ""),
         ("USERS = ALL", "", "{}", ""),
@@ -144,5 +149,18 @@ fn text_that_yaml_would_take_for_something_else_is_quoted() {
     assert_eq!(site.spec("Queue q")["users"], serde_json::json!(users));
     for user in users {
         assert!(site.manifests.contains(&format!("\"{user}\"")), "{user} in:\n{}", site.manifests);
+    }
+}
+
+#[test]
+fn temporary_space_is_in_megabytes_unless_the_site_says_otherwise() {
+    let queue = section("Queue", "QUEUE_NAME = q; RES_REQ = rusage[mem=2:tmp=5]");
+    let limit = section("Limit", "NAME = l; TMP = 5");
+    for (switch, expected) in [("", "5Mi"), ("LSF_ENABLE_TMP_UNIT=Y", "5Gi")] {
+        let conf = format!("LSF_UNIT_FOR_LIMITS=GB\n{switch}");
+        let site = site(&[("lsb.queues", &queue), ("lsb.resources", &limit), ("lsf.conf", &conf)]);
+        let requests = yaml(&format!("{{memory: 2Gi, ephemeral-storage: {expected}}}"));
+        assert_eq!(site.spec("Queue q")["defaultRequests"], requests);
+        assert_eq!(site.spec("Policy cluster")["limits"]["l"]["max"]["ephemeral-storage"], expected);
     }
 }

@@ -17,6 +17,9 @@ fn a_broken_structure_is_refused_with_its_line_and_cause() {
         ("#if time(1-2)", "lsb.queues:1: #if has no #endif"),
         ("#endif", "lsb.queues:1: #endif follows no #if"),
         ("#if time(1-2)\n#else\n#else\n#endif", "lsb.queues:3: #else follows no #if or #elif"),
+        ("#if time(1-2)\n#else if time(3-4)\n#endif", "lsb.queues:2: #else takes no condition: write #elif"),
+        ("#if !\ttime(1-2)\n#elseif time(3-4)\n#endif", "lsb.queues:2: #elseif takes no condition"),
+        ("#INCLUDE gone", "lsb.queues:1: cannot read gone: No such file"),
         ("#if time(1-99)\n#endif", "lsb.queues:1: #if: \"1-99\" is not a period"),
         ("#if (time(1-2)\n#endif", "lsb.queues:1: #if: a bracket is not closed"),
         ("#INCLUDE \"gone\"", "lsb.queues:1: cannot read gone: No such file"),
@@ -75,7 +78,7 @@ fn a_folder_must_hold_one_cluster() {
 
 #[test]
 fn comments_that_look_like_directives_are_comments() {
-    let text = "#if you like\n#include this queue later\n#else it waits\n# if time(1-2)\n".to_owned()
+    let text = "#if you like\n#include this\tqueue.\n#include:\n#else it waits\n# if time(1-2)\n".to_owned()
         + &queue("a; DESCRIPTION = \"number #1\" # best");
     let site = site(&[("lsb.queues", text)]);
     assert_eq!(site.objects["Queue a"]["metadata"]["annotations"]["kubernetes.io/description"], "number #1");
