@@ -76,6 +76,9 @@ enum Command {
     Import {
         /// LSF_ENVDIR, or a folder with files such as lsb.queues
         directory: PathBuf,
+        /// Add a Node for each host, for the simulator; never apply these to a real cluster
+        #[arg(long)]
+        nodes: bool,
     },
     /// Run the operator
     Operator(operator::Options),
@@ -127,7 +130,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
     let outcome = match command {
         Command::Runner(options) => return runner::run(options).await,
         Command::LsfEnv { directory } => lsf::env::write(&directory).await,
-        Command::Import { directory } => import::run(&directory),
+        Command::Import { directory, nodes } => import::run(&directory, nodes),
         Command::LsfManual => output::print(lsf::manual::page().trim_end()),
         Command::Why(options) => why::run(options).await,
         Command::Jobs(options) => jobs::run(options).await,

@@ -325,7 +325,9 @@ impl Scheduler {
 
     /// Frees a task's room.
     pub fn release(&mut self, task: TaskId) {
+        let end = self.books.end_of(task);
         let Some(pod) = self.rebook(task, None) else { return };
+        self.note_ending(end, pod.shape.requests.cpu);
         if let Some(host) = self.hosts.get_mut(&pod.host) {
             host.monitor.forget_placement(task);
         }

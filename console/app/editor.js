@@ -1,7 +1,6 @@
 // A text area with line numbers, which marks the line that a problem names.
 
 import { fill, h } from "../view/dom.js";
-import { faultLine } from "./fault-line.js";
 
 /**
  * @param {string} name
@@ -27,7 +26,7 @@ export function editor(name, label, text, placeholder) {
   area.addEventListener("input", number);
   area.addEventListener("scroll", () => (gutter.scrollTop = area.scrollTop));
   area.addEventListener("problem", (event) => {
-    faulty = event instanceof CustomEvent ? faultLine(event.detail, area.value) : 0;
+    faulty = event instanceof CustomEvent ? Number(/\bline (\d+)/.exec(event.detail)?.[1] ?? 0) : 0;
     if (faulty > 0) {
       const end = area.value.split("\n", faulty).join("\n").length;
       area.setSelectionRange(end, end);

@@ -72,6 +72,13 @@ pub struct Imported {
     pub notes: Vec<Note>,
 }
 
+impl Imported {
+    pub fn with_nodes(&self) -> String {
+        let parts = [&self.manifests, &self.nodes].into_iter().map(|text| text.trim_end());
+        Vec::from_iter(parts.filter(|text| !text.is_empty())).join("\n---\n") + "\n"
+    }
+}
+
 /// What queues and limits refer to, and add to.
 struct Mapping<'a> {
     params: Params<'a>,

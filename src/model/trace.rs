@@ -13,7 +13,7 @@ pub use self::{
 };
 use super::{
     constraints::Constraints,
-    names::QueueName,
+    names::{HostName, QueueName},
     resources::{Amount, Resource, Resources, Stated},
     task::{DEFAULT_PRIORITY, JobId, Payer, Span},
     time::Time,
@@ -27,8 +27,8 @@ pub struct Trace {
     pub epoch: Time,
     /// How many CPUs the file says that the cluster had.
     pub cpus: Option<u32>,
-    /// The CPUs of each host that jobs were seen on, largest first, if the file names hosts.
-    pub host_cpus: Vec<u32>,
+    /// Each host that jobs were seen on, with its CPUs, largest first.
+    pub hosts: Vec<(HostName, u32)>,
     /// The records that gave no job.
     pub skipped: Remarks,
     /// What is replayed only roughly.

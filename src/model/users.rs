@@ -61,6 +61,11 @@ impl NameList {
         (self.named.is_empty() || self.named.iter().any(|name| is(name))) && !self.excepted.iter().any(|name| is(name))
     }
 
+    /// With the exceptions.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.named.iter().chain(&self.excepted).map(String::as_str)
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.admits(|listed| listed == name)
     }

@@ -37,6 +37,11 @@ pub struct Books {
 }
 
 impl Books {
+    /// When one of Sluice's pods is expected to end.
+    pub fn end_of(&self, task: TaskId) -> Option<Time> {
+        self.entries.get(&task).map(|entry| entry.end)
+    }
+
     /// In order, and some more than once.
     pub fn endings_from(&self, time: Time) -> impl Iterator<Item = Time> {
         self.endings.range((time, TaskId::FIRST)..).map(|(end, _)| *end)

@@ -17,11 +17,13 @@ use super::{
 };
 use crate::model::{
     names::{HostName, QueueName},
-    resources::Resources,
+    resources::{Amount, Resources},
     task::RequestId,
     time::Time,
 };
 
+/// Once one in so many of the cluster's CPUs has come free, any reservation may have an earlier start.
+const LARGE_PART: Amount = 64;
 const FAILURES_PER_PASS: u32 = 16;
 const SEARCH_AGAIN_AFTER: Duration = Duration::from_secs(10);
 
@@ -47,6 +49,8 @@ pub struct Plan {
     kept: usize,
     /// Whether something has happened, other than endings and arrivals, that may have spoilt a reservation.
     is_in_doubt: bool,
+    /// The CPU that endings have freed since they last called for a review of every reservation.
+    freed: Amount,
 }
 
 /// What a demand takes in each book.
@@ -158,6 +162,18 @@ impl Scheduler {
             self.drop_holds(|_| true);
         }
         claims
+    }
+
+    /// Backfill would take the room of a reservation that kept a date which it no longer needs.
+    pub(super) fn note_ending(&mut self, expected: Option<Time>, cpu: Amount) {
+        if self.plan.reservations.is_empty() {
+            return;
+        }
+        let freed = self.plan.freed.saturating_add(cpu);
+        let is_much = freed >= self.topology.cpu / LARGE_PART;
+        self.plan.freed = if is_much { 0 } else { freed };
+        let is_outdated = |held: &&mut Reservation| is_much || Some(held.due) == expected.map(Due::At);
+        self.plan.reservations.iter_mut().filter(is_outdated).for_each(|held| held.reviewed = Time::SOON);
     }
 
     /// Frees the room that is still held for reservations of the last pass which this one has not confirmed.

@@ -21,7 +21,7 @@ use crate::model::{
     names::QueueName,
     policy::Limit,
     queue::Queue,
-    resources::Resources,
+    resources::{Amount, Resources},
     time::Time,
     window::Window,
 };
@@ -42,6 +42,8 @@ pub struct Topology {
     queue_thresholds: Vec<Thresholds>,
     /// Whether any queue may take room from another.
     pub has_preemption: bool,
+    /// Of all hosts together.
+    pub cpu: Amount,
 }
 
 /// A set of hosts, in name order.
@@ -150,7 +152,8 @@ impl Scheduler {
                 topology.queue_thresholds.push(queue.thresholds.clone());
             }
         }
-        self.topology = Topology { has_preemption: self.has_preemption(), ..topology };
+        let cpu = self.hosts.iter().map(|host| host.spec.allocatable.cpu).fold(0, Amount::saturating_add);
+        self.topology = Topology { has_preemption: self.has_preemption(), cpu, ..topology };
         self.taints_outdated = true;
         self.plan.doubt();
         self.next_load_expiry = Some(self.now);

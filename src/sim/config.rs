@@ -1,10 +1,11 @@
 //! The manifests that a replay goes by.
 
 mod files;
+mod lines;
 
 use std::collections::{BTreeSet, HashSet};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 use k8s_openapi::api::core::v1::Node;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -13,7 +14,7 @@ use crate::{
     api::{
         host_group::HostGroupSpec,
         node,
-        object::{Object, decode},
+        object::{Invalid, Object, decode},
         policy::{POLICY_NAME, PolicySpec},
         queue::QueueSpec,
     },
@@ -43,13 +44,18 @@ impl Config {
     pub fn parse(yaml: &str) -> anyhow::Result<Self> {
         ensure!(yaml.len() <= LARGEST, "a configuration may have at most {} MiB", LARGEST >> 20);
         let (mut config, mut seen) = (Self::default(), HashSet::new());
-        for (number, object) in (1..).zip(objects(yaml)?) {
-            let (Some(kind), Some(name)) = (object["kind"].as_str(), object["metadata"]["name"].as_str()) else {
-                bail!("object {number} is not a manifest: it needs a kind and a metadata.name");
+        for Written { document, prefix, object } in objects(yaml)? {
+            let place = |field: &str| {
+                let line = lines::line_of(yaml, document, &format!("{prefix}.{field}"));
+                line.map(|line| format!("line {line}: ")).unwrap_or_default()
             };
-            let is_used = config.add(kind, name, &object).with_context(|| format!("{kind} {name}"))?;
-            if is_used {
-                ensure!(seen.insert((kind.to_owned(), name.to_owned())), "{kind} {name} is there twice");
+            let (Some(kind), Some(name)) = (object["kind"].as_str(), object["metadata"]["name"].as_str()) else {
+                bail!("{}this is not a manifest: it needs a kind and a metadata.name", place(""));
+            };
+            let is_used = config.add(kind, name, &object);
+            if is_used.map_err(|invalid| anyhow!("{}{kind} {name}: {invalid}", place(&invalid.field)))? {
+                let is_new = seen.insert((kind.to_owned(), name.to_owned()));
+                ensure!(is_new, "{}{kind} {name} is there twice", place("metadata.name"));
                 config.objects.push(object);
             }
         }
@@ -61,22 +67,25 @@ impl Config {
         &self.objects
     }
 
-    fn add(&mut self, kind: &str, name: &str, object: &Value) -> anyhow::Result<bool> {
+    fn add(&mut self, kind: &str, name: &str, object: &Value) -> Result<bool, Invalid> {
         let is_ours = object["apiVersion"].as_str().is_none_or(|version| version.starts_with("sluice.dev/"));
         match kind {
             "Queue" if is_ours => {
+                check_name(name)?;
                 let spec: QueueSpec = spec(object)?;
                 self.default_queue = (spec.default == Some(true)).then(|| name.into()).or(self.default_queue.take());
                 self.queues.push(spec.to_model(name.into()));
             }
             "HostGroup" if is_ours => self.groups.push(spec::<HostGroupSpec>(object)?.to_model(name.into())?),
-            "Policy" if is_ours => {
-                ensure!(name == POLICY_NAME, "there is one Policy, named {POLICY_NAME}");
-                self.policy = spec::<PolicySpec>(object)?.to_model()?;
+            "Policy" if is_ours && name != POLICY_NAME => {
+                return Err(Invalid::new("metadata.name", format!("there is one Policy, named {POLICY_NAME}")));
             }
+            "Policy" if is_ours => self.policy = spec::<PolicySpec>(object)?.to_model()?,
             "Node" => self.nodes.push(host(object.clone())?),
+            _ if is_ours && kind != "BatchJob" => {
+                return Err(Invalid::new("kind", "it must be Queue, HostGroup, Policy or Node"));
+            }
             _ => {
-                ensure!(!is_ours || kind == "BatchJob", "the kinds are Queue, HostGroup, Policy and Node");
                 self.other_kinds.insert(kind.into());
                 return Ok(false);
             }
@@ -85,30 +94,47 @@ impl Config {
     }
 }
 
-/// Each document, or each item of one that is a list.
-fn objects(yaml: &str) -> anyhow::Result<Vec<Value>> {
+/// A document, or an item of one that is a list.
+struct Written {
+    document: usize,
+    /// The path to it within its document.
+    prefix: String,
+    object: Value,
+}
+
+fn objects(yaml: &str) -> anyhow::Result<Vec<Written>> {
     let mut objects = Vec::new();
-    for document in serde_yaml::Deserializer::from_str(yaml) {
-        let mut document = serde_yaml::Value::deserialize(document)?;
-        document.apply_merge()?;
-        let mut object = serde_json::to_value(document)?;
-        match object.get_mut("items") {
-            Some(Value::Array(items)) => objects.append(items),
-            _ => objects.extend(Some(object).filter(|object| !object.is_null())),
+    for (document, text) in serde_yaml::Deserializer::from_str(yaml).enumerate() {
+        let mut whole = serde_yaml::Value::deserialize(text)?;
+        whole.apply_merge()?;
+        let mut object = serde_json::to_value(whole)?;
+        if let Some(Value::Array(items)) = object.get_mut("items") {
+            let item = |(at, object)| Written { document, prefix: format!("items[{at}]"), object };
+            objects.extend(items.drain(..).enumerate().map(item));
+        } else if !object.is_null() {
+            objects.push(Written { document, prefix: String::new(), object });
         }
     }
     Ok(objects)
 }
 
-/// A slip of the pen is refused, as `kubectl apply` would refuse it.
-fn spec<T: DeserializeOwned + Serialize>(object: &Value) -> anyhow::Result<T> {
+/// A trace's queues are named as Kubernetes would have them, so any other name would get no job.
+fn check_name(name: &str) -> Result<(), Invalid> {
+    let is_plain = name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-.".contains(c));
+    let advice = "it may have only small letters, digits, - and . (LSF's Big_Mem is big-mem)";
+    if is_plain { Ok(()) } else { Err(Invalid::new("metadata.name", advice)) }
+}
+
+fn spec<T: DeserializeOwned + Serialize>(object: &Value) -> Result<T, Invalid> {
     let stated = object.get("spec").filter(|spec| !spec.is_null()).cloned().unwrap_or(json!({}));
     let spec: T = decode("spec", &stated.to_string())?;
-    let understood = json!({"apiVersion": 0, "kind": 0, "metadata": 0, "status": 0, "spec": spec});
-    match unknown_field(object, &understood) {
-        Some(path) => bail!("{} is not a known field", path.trim_start_matches('.')),
-        None => Ok(spec),
-    }
+    check_fields(object, &json!({"apiVersion": 0, "kind": 0, "metadata": 0, "status": 0, "spec": spec}))?;
+    Ok(spec)
+}
+
+/// A slip of the pen is refused, as `kubectl apply` would refuse it.
+fn check_fields(stated: &Value, understood: &Value) -> Result<(), Invalid> {
+    unknown_field(stated, understood).map_or(Ok(()), |path| Err(Invalid::new(&path[1..], "there is no such field")))
 }
 
 fn unknown_field(stated: &Value, understood: &Value) -> Option<String> {
@@ -127,8 +153,18 @@ fn unknown_field(stated: &Value, understood: &Value) -> Option<String> {
 }
 
 /// A node that was written by hand need not say that it is ready, and may give its size as its capacity.
-fn host(mut node: Value) -> anyhow::Result<Host> {
+fn host(mut node: Value) -> Result<Host, Invalid> {
     let is_written_by_hand = node["status"]["conditions"].is_null();
+    if is_written_by_hand && node["metadata"]["uid"].is_null() {
+        let understood = json!({
+            "apiVersion": 0,
+            "kind": 0,
+            "metadata": {"name": 0, "labels": 0, "annotations": 0},
+            "spec": {"taints": [], "unschedulable": 0},
+            "status": {"allocatable": 0, "capacity": 0},
+        });
+        check_fields(&node, &understood)?;
+    }
     if let Some(Value::Object(status)) = node.get_mut("status")
         && let Some(capacity) = status.remove("capacity")
     {

@@ -86,6 +86,7 @@ impl<'a> Replay<'a> {
         cluster.queues.values().for_each(|queue| scheduler.set_queue((**queue).clone()));
         scheduler.set_policy(cluster.policy.clone());
         scheduler.cycle(now);
+        let thrift = Thrift::new(now, scheduler.has_preemption());
 
         let (events, admission, live, dependants, running, busy_millicpus, tallies) = Default::default();
         Ok(Self {
@@ -104,7 +105,7 @@ impl<'a> Replay<'a> {
             running,
             busy_millicpus,
             tallies,
-            thrift: Thrift::new(now),
+            thrift,
         })
     }
 

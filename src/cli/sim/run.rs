@@ -44,8 +44,13 @@ pub fn run(Options { inputs, jobs_csv, format }: Options) -> anyhow::Result<()> 
 }
 
 fn create(path: &Path, inputs: &Inputs) -> anyhow::Result<File> {
-    let is_it = |input: &PathBuf| path.canonicalize().is_ok_and(|path| input.canonicalize().is_ok_and(|it| it == path));
-    ensure!(!inputs.config.iter().chain([&inputs.trace]).any(is_it), "--jobs-csv would overwrite {}", path.display());
+    let is_csv = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv"));
+    let covers_it = |input: &PathBuf| match (input.canonicalize(), path.canonicalize()) {
+        (Ok(input), Ok(path)) => path == input || (path.starts_with(input) && !is_csv),
+        _ => false,
+    };
+    let is_input = inputs.config.iter().chain([&inputs.trace]).any(covers_it);
+    ensure!(!is_input, "--jobs-csv would overwrite {}, which is among the inputs", path.display());
     File::create(path).with_context(|| format!("cannot write {}", path.display()))
 }
 

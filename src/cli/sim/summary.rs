@@ -1,11 +1,11 @@
 //! A replay's report, as tables.
 
-use std::{collections::BTreeMap, fmt::Display, time::Duration};
+use std::{collections::BTreeMap, fmt::Display};
 
 use crate::{
     cli::output::{cell, printable, table},
-    model::{time::Hms, trace::Remarks},
-    sim::report::{Figures, Mishap, Report, Results},
+    model::trace::Remarks,
+    sim::report::{Fate, Figures, Mishap, Report, Results},
 };
 
 const MOST_ROWS: usize = 15;
@@ -27,13 +27,16 @@ const MEASURES: [Measure; 9] = [
 pub fn text(report: &Report) -> String {
     let Report { jobs, hosts, cpus, simulated, baseline, .. } = report;
     let baseline = baseline.as_ref();
-    let measures = MEASURES.map(|(name, show)| [name.into(), show(simulated), cell(baseline.map(show))]);
+    let if_any_ran = Some(simulated).filter(|results| results.overall.jobs > 0);
+    let measures = MEASURES.map(|(name, show)| [name.into(), cell(if_any_ran.map(show)), cell(baseline.map(show))]);
+    let is_partial = report.mishaps.iter().any(|mishap| mishap.fate != Fate::Requeued);
     let notes = Vec::from_iter(report.notes.iter().map(|note| printable(note)));
     let no_baseline = baseline.is_none().then(|| "The trace records no waits, so there is no baseline.".to_owned());
     let sections = [
         Some(format!("Jobs: {jobs}. Records skipped: {}. Hosts: {hosts}. CPUs: {cpus}.", report.skipped.total())),
-        Some(table(["", "SIMULATED", "BASELINE"], measures)),
         mishaps(&report.mishaps),
+        is_partial.then(|| "Not every job ran its course, which flatters the simulated figures.".into()),
+        Some(table(["", "SIMULATED", "BASELINE"], measures)),
         reasons(&simulated.overall),
         groups("QUEUE", &simulated.by_queue, baseline.map(|it| &it.by_queue)),
         groups("USER", &simulated.by_user, baseline.map(|it| &it.by_user)),
@@ -92,8 +95,14 @@ fn remarks(title: &str, Remarks(remarks): &Remarks) -> Option<String> {
     (!remarks.is_empty()).then(|| table([title, "FIRST LINE", "CAUSE"], rows))
 }
 
+/// In its two largest units.
 fn span(seconds: f64) -> String {
-    Hms(Duration::from_secs(seconds.round() as u64)).to_string()
+    match seconds.round() as u64 {
+        all @ ..60 => format!("{all}s"),
+        all @ ..3600 => format!("{}m{:02}s", all / 60, all % 60),
+        all @ ..86_400 => format!("{}h{:02}m", all / 3600, all / 60 % 60),
+        all => format!("{}d{:02}h", all / 86_400, all / 3600 % 24),
+    }
 }
 
 fn hours(seconds: f64) -> String {

@@ -5,10 +5,13 @@ use std::{cmp::Reverse, time::Duration};
 use foldhash::HashMap;
 
 use super::record::Hosts;
-use crate::model::time::Time;
+use crate::{
+    lsf::submission::one_name,
+    model::{names::HostName, time::Time},
+};
 
 #[derive(Default)]
-pub struct Occupancy(HashMap<Box<str>, Vec<(Time, i64)>>);
+pub struct Occupancy(HashMap<String, Vec<(Time, i64)>>);
 
 impl Occupancy {
     pub fn add(&mut self, hosts: &Hosts, start: Time, end: Time) {
@@ -17,22 +20,22 @@ impl Occupancy {
         let end = end.max(start + Duration::from_millis(1));
         for (host, slots) in hosts {
             let changes = [(start, i64::from(*slots)), (end, -i64::from(*slots))];
-            match self.0.get_mut(&**host) {
-                Some(known) => known.extend(changes),
-                None => drop(self.0.insert((**host).into(), changes.into())),
+            if let Ok(name) = one_name(host) {
+                self.0.entry(name).or_default().extend(changes);
             }
         }
     }
 
     /// The most that each host had in use at once, largest first.
-    pub fn peaks(self) -> Vec<u32> {
+    pub fn peaks(self) -> Vec<(HostName, u32)> {
         let peak = |mut changes: Vec<(Time, i64)>| {
             changes.sort_unstable();
             changes.iter().fold((0, 0), |(now, most), (_, change)| (now + change, most.max(now + change))).1
         };
-        let mut peaks =
-            Vec::from_iter(self.0.into_values().map(|changes| peak(changes).try_into().unwrap_or(u32::MAX)));
-        peaks.sort_unstable_by_key(|peak| Reverse(*peak));
+        let sized =
+            |(name, changes): (String, _)| (HostName::from(&*name), peak(changes).try_into().unwrap_or(u32::MAX));
+        let mut peaks = Vec::from_iter(self.0.into_iter().map(sized));
+        peaks.sort_unstable_by_key(|(name, peak)| (Reverse(*peak), name.clone()));
         peaks
     }
 }

@@ -94,8 +94,8 @@ impl<'a> Runs<'a> {
 
     pub fn finish(self, trace: &mut Trace) {
         drop(self.latest);
-        trace.host_cpus = self.occupancy.peaks();
-        trace.cpus = trace.host_cpus.iter().copied().reduce(u32::saturating_add).filter(|cpus| *cpus > 0);
+        trace.hosts = self.occupancy.peaks();
+        trace.cpus = trace.hosts.iter().map(|(_, cpus)| *cpus).reduce(u32::saturating_add).filter(|cpus| *cpus > 0);
         self.parents.resolve(trace);
     }
 

@@ -6,12 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 
 use super::{Config, LARGEST};
-use crate::lsf::{self, config::Imported};
-
-const SEPARATOR: &str = "\n---\n";
+use crate::lsf;
 
 impl Config {
     /// All that a path holds as one text, with what the importer left out if the files are LSF's.
@@ -25,12 +23,12 @@ impl Config {
                     file.display()
                 );
             }
-            let Imported { manifests, nodes, notes } = lsf::config::import(path)?;
-            return Ok(([manifests, nodes].join(SEPARATOR), notes.iter().map(ToString::to_string).collect()));
+            let imported = lsf::config::import(path)?;
+            return Ok((imported.with_nodes(), imported.notes.iter().map(ToString::to_string).collect()));
         }
         ensure!(!files.is_empty(), "{} has neither manifests nor LSF's files, such as lsb.queues", path.display());
         let read = |file: &PathBuf| checked_text(file).with_context(|| file.display().to_string());
-        Ok((files.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?.join(SEPARATOR), Vec::new()))
+        Ok((files.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?.join("\n---\n"), Vec::new()))
     }
 }
 
@@ -40,12 +38,13 @@ fn manifests_in(path: &Path) -> std::io::Result<Vec<PathBuf>> {
         return Ok(vec![path.into()]);
     }
     let mut files = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
-    let is_manifest = |file: &PathBuf| {
-        file.extension().is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end.eq_ignore_ascii_case(known)))
-    };
-    files.retain(is_manifest);
+    files.retain(|file| is_manifest(file));
     files.sort();
     Ok(files)
+}
+
+fn is_manifest(file: &Path) -> bool {
+    file.extension().is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end.eq_ignore_ascii_case(known)))
 }
 
 /// Each file is parsed alone first, so that an error's line is that of the file.
@@ -53,6 +52,9 @@ fn checked_text(file: &Path) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     File::open(file)?.take(LARGEST as u64 + 1).read_to_end(&mut bytes)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    Config::parse(&text)?;
+    ensure!(!text.trim().is_empty(), "it is empty");
+    let is_lsfs = std::path::absolute(file)?.parent().is_some_and(lsf::config::is_in) && !is_manifest(file);
+    Config::parse(&text)
+        .map_err(|error| if is_lsfs { anyhow!("for LSF's files, name their folder") } else { error })?;
     Ok(text.into_owned())
 }

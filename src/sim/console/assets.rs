@@ -19,7 +19,7 @@ pub const VIEW: &[Asset] = embed!("view/":
 );
 const APP: &[Asset] = embed!("app/":
     "api.js", "compare-page.js", "create-page.js", "draft.js", "edit-page.js", "editor.js", "experiment-page.js",
-    "fault-line.js", "form.js", "list-page.js", "main.js", "navigation.js", "progress.js", "source.js", "status.js",
+    "form.js", "list-page.js", "main.js", "navigation.js", "progress.js", "source.js", "status.js",
     "version-page.js"
 );
 pub const RESULT_STYLES: &[Asset] = embed!("style/": "base.css", "results.css");

@@ -24,6 +24,7 @@ impl LicenceServer {
 }
 
 impl Replay<'_> {
+    /// Not for a victim of preemption, whose tokens are known to be the preemptor's.
     pub(super) fn return_licences(&mut self, job: Position) {
         let tokens = &self.records[job.index()].terms.demand.licences;
         let Some(server) = self.licence_server.as_mut().filter(|_| *tokens != Resources::default()) else { return };

@@ -54,7 +54,8 @@ impl Replay<'_> {
 
     /// For a job that waits for no other.
     pub(super) fn release_if_free(&mut self, position: Position) {
-        let (job, Record { submitted, .. }) = (&self.trace.jobs[position.index()], &self.records[position.index()]);
+        let (job, Record { terms, submitted, .. }) =
+            (&self.trace.jobs[position.index()], &self.records[position.index()]);
         let Some(live) = self.live.get_mut(&position) else { return };
         if let Some(begin) = job.begin.map(|begin| *submitted + begin.since(job.submitted)).filter(|at| *at > self.now)
         {
@@ -62,6 +63,11 @@ impl Replay<'_> {
             live.lose_to(Reason::StartTime, self.now);
             live.activity = Activity::Withheld { wait, unfinished_parents: 0 };
             return self.schedule(begin, Event::Begin(position));
+        }
+        // Its request could be huge, and would wait for ever.
+        if terms.millicpus as f64 > self.cluster.cpus * 1000.0 && terms.demand.size() > 1 {
+            let wait = Wait::GangTooLarge { size: terms.demand.size(), span: terms.demand.span };
+            return live.activity = Activity::Withheld { wait, unfinished_parents: 0 };
         }
         live.activity = Activity::Waiting(None);
         let run_time = live.run_time;
@@ -130,6 +136,7 @@ impl Replay<'_> {
         let job = &self.trace.jobs[position.index()];
         let length = self.records[position.index()].terms.length_of(job, run_time);
         self.vacate(position);
+        self.return_licences(position);
         if length < job.ran_for {
             let why = format_args!("it reached the run limit of its queue, {}", Hms(length));
             self.tallies.note_mishap(Fate::CutShort, Reason::RunLimit, job, &why);
@@ -146,7 +153,7 @@ impl Replay<'_> {
         let fate = if requeues { Fate::Requeued } else { Fate::CutShort };
         self.tallies.note_mishap(fate, reason, job, &format_args!("it made room for a job of queue {by}"));
         if requeues {
-            record.started = None;
+            self.tallies.wasted.extend(record.started.take().map(|started| (position, started, self.now)));
             self.scheduler.set_pending(position.uid(), Some(pending(&record.terms.demand)));
         }
         self.vacate(position);
@@ -180,7 +187,6 @@ impl Replay<'_> {
         self.scheduler.release_run(position.run());
         self.running -= 1;
         self.busy_millicpus -= self.records[position.index()].terms.millicpus;
-        self.return_licences(position);
     }
 
     fn finish(&mut self, position: Position, reason: Reason) {

@@ -1,12 +1,13 @@
 //! What a replay comes to: its report, and a line for each job.
 
-use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap, fmt::Display, io::Write};
+use std::{cmp::Reverse, collections::BTreeMap, fmt::Display, io::Write};
 
 use foldhash::HashMap;
 
 use super::{
     Replay,
-    jobs::{JobState, Losses, Stage, add_loss},
+    admission::Terms,
+    jobs::{JobState, Losses, Position, Stage, add_loss},
 };
 use crate::{
     model::{
@@ -19,13 +20,27 @@ use crate::{
     sim::report::{Fate, Mishap, Report, Results, Run},
 };
 
-const COLUMNS: [&str; 11] =
-    ["id", "submit", "start", "end", "cpus", "index", "queue", "user", "result", "recorded_start", "recorded_end"];
+const COLUMNS: [&str; 12] = [
+    "id",
+    "submit",
+    "start",
+    "end",
+    "cpus",
+    "index",
+    "queue",
+    "user",
+    "result",
+    "recorded_submit",
+    "recorded_start",
+    "recorded_end",
+];
 
 #[derive(Default)]
 pub struct Tallies {
     mishaps: Mishaps,
     losses: HashMap<(QueueName, UserName), Losses>,
+    /// The start and end of each run that was evicted and begun again.
+    pub wasted: Vec<(Position, Time, Time)>,
 }
 
 #[derive(Clone, Default)]
@@ -56,7 +71,9 @@ impl Replay<'_> {
     /// For a replay that has run to its end.
     pub fn report(&self) -> Report {
         let (trace, cpus) = (self.trace, self.cluster.cpus);
-        let mut simulated = Results::of(self.runs(simulated_times), trace.epoch, cpus);
+        let wasted =
+            self.tallies.wasted.iter().map(|&(job, started, ended)| self.run_of(job, [started, started, ended]));
+        let mut simulated = Results::of(self.runs(simulated_times), &Vec::from_iter(wasted), trace.epoch, cpus);
         for ((queue, user), losses) in BTreeMap::from_iter(&self.tallies.losses) {
             losses.iter().for_each(|(reason, time)| simulated.add_pending(queue, user, *reason, *time));
         }
@@ -80,7 +97,7 @@ impl Replay<'_> {
             notes: self.cluster.notes.clone(),
             mishaps,
             simulated,
-            baseline: recorded.map(|runs| Results::of(runs, trace.epoch, trace.cpus.map_or(cpus, f64::from))),
+            baseline: recorded.map(|runs| Results::of(runs, &[], trace.epoch, trace.cpus.map_or(cpus, f64::from))),
         }
     }
 
@@ -105,6 +122,7 @@ impl Replay<'_> {
                 queue,
                 user,
                 result,
+                recorded(0),
                 recorded(1),
                 recorded(2),
             ))?;
@@ -113,11 +131,12 @@ impl Replay<'_> {
     }
 
     fn runs(&self, times: fn(&JobState) -> Option<[Time; 3]>) -> Vec<Run<'_>> {
-        let runs = self.jobs().zip(&self.records).filter_map(|(state, record)| {
-            let ([submitted, started, ended], millicpus) = (times(&state)?, record.terms.millicpus);
-            Some(Run { queue: state.queue, user: &state.job.ask.payer.user, submitted, started, ended, millicpus })
-        });
-        runs.collect()
+        self.jobs().filter_map(|state| Some(self.run_of(state.position, times(&state)?))).collect()
+    }
+
+    fn run_of(&self, job: Position, [submitted, started, ended]: [Time; 3]) -> Run<'_> {
+        let Terms { demand, millicpus, .. } = &*self.records[job.index()].terms;
+        Run { queue: &demand.queue, user: &demand.payer.user, submitted, started, ended, millicpus: *millicpus }
     }
 }
 
@@ -140,7 +159,8 @@ impl serde::Serialize for Number {
     }
 }
 
-/// A spreadsheet would take some names for formulas.
-fn inert(name: &str) -> Cow<'_, str> {
-    if name.starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) { format!("'{name}").into() } else { name.into() }
+/// A spreadsheet would take some names for formulas, and a terminal some characters for commands.
+fn inert(name: &str) -> String {
+    let name = name.replace(char::is_control, " ");
+    if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name }
 }

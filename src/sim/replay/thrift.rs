@@ -11,11 +11,13 @@ const MOST_SAVED: f64 = 50_000.0;
 pub struct Thrift {
     saved: f64,
     at: Time,
+    /// Only those that the lookahead reaches get to preempt, so then it is never cut.
+    has_preemption: bool,
 }
 
 impl Thrift {
-    pub fn new(now: Time) -> Self {
-        Self { saved: MOST_SAVED, at: now }
+    pub fn new(now: Time, has_preemption: bool) -> Self {
+        Self { saved: MOST_SAVED, at: now, has_preemption }
     }
 
     pub fn effort(&mut self, now: Time, waiting: usize) -> Effort {
@@ -23,7 +25,7 @@ impl Thrift {
         let (earned, cost) = (now.since(self.at).as_secs_f64(), waiting.min(full.lookahead + full.reviews) as f64);
         (self.saved, self.at) = (MOST_SAVED.min(self.saved + earned), now);
         if self.saved < cost {
-            return Effort { lookahead: 2, reviews: 0, ..full };
+            return Effort { lookahead: if self.has_preemption { full.lookahead } else { 2 }, reviews: 0, ..full };
         }
         self.saved -= cost;
         full

@@ -45,28 +45,37 @@ impl Run<'_> {
 }
 
 impl Results {
-    pub(in crate::sim) fn of(mut runs: Vec<Run>, epoch: Time, cpus: f64) -> Self {
+    /// The `wasted` runs took CPUs, and are part of their jobs' waits.
+    pub(in crate::sim) fn of(mut runs: Vec<Run>, wasted: &[Run], epoch: Time, cpus: f64) -> Self {
         let first = runs.iter().map(|run| run.submitted).min().unwrap_or(epoch);
         let makespan = runs.iter().map(|run| run.ended).max().unwrap_or(first).since(first).as_secs_f64();
-        let timeline = Timeline::of(&runs, first, makespan, epoch);
+        let timeline = Timeline::of(&runs, wasted, first, makespan, epoch);
         runs.sort_by_key(|run| run.started.since(run.submitted));
         let (all, capacity) = (Vec::from_iter(&runs), cpus * makespan);
-        Self {
+        let mut results = Self {
             overall: Figures::of(&all, capacity),
             makespan,
             by_queue: figures_by(&runs, |run| run.queue, capacity),
             by_user: figures_by(&runs, |run| run.user, capacity),
             wait_percentiles: (0..=100).map(|percent| wait_at(&all, percent)).collect(),
             timeline,
+        };
+        for run in wasted {
+            for figures in results.figures_of(run.queue, run.user) {
+                figures.cpu_hours += run.cpus() * run.length() / 3600.0;
+                figures.utilisation += ratio(run.cpus() * run.length(), capacity);
+            }
         }
+        results
     }
 
     pub(in crate::sim) fn add_pending(&mut self, queue: &QueueName, user: &UserName, reason: Reason, time: Duration) {
-        for figures in
-            [Some(&mut self.overall), self.by_queue.get_mut(queue), self.by_user.get_mut(user)].into_iter().flatten()
-        {
-            *figures.pending.entry(reason).or_default() += time.as_secs_f64();
-        }
+        self.figures_of(queue, user)
+            .for_each(|figures| *figures.pending.entry(reason).or_default() += time.as_secs_f64());
+    }
+
+    fn figures_of(&mut self, queue: &QueueName, user: &UserName) -> impl Iterator<Item = &mut Figures> {
+        [Some(&mut self.overall), self.by_queue.get_mut(queue), self.by_user.get_mut(user)].into_iter().flatten()
     }
 }
 
@@ -121,14 +130,15 @@ fn ratio(part: f64, whole: f64) -> f64 {
 }
 
 impl Timeline {
-    fn of(runs: &[Run], first: Time, makespan: f64, epoch: Time) -> Self {
+    fn of(runs: &[Run], wasted: &[Run], first: Time, makespan: f64, epoch: Time) -> Self {
         let step = makespan.max(1.0) / TIMELINE_STEPS as f64;
         let steps = |time: Time| time.since(first).as_secs_f64() / step;
+        let waits = runs.iter().map(|run| (steps(run.submitted), steps(run.started), 1.0));
         Self {
             start: first.seconds_ahead_of(epoch),
             step,
-            busy_cpus: means(runs.iter().map(|run| (steps(run.started), steps(run.ended), run.cpus()))),
-            waiting_jobs: means(runs.iter().map(|run| (steps(run.submitted), steps(run.started), 1.0))),
+            busy_cpus: means(runs.iter().chain(wasted).map(|run| (steps(run.started), steps(run.ended), run.cpus()))),
+            waiting_jobs: means(waits.chain(wasted.iter().map(|run| (steps(run.started), steps(run.ended), -1.0)))),
         }
     }
 }

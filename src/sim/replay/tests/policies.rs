@@ -39,6 +39,9 @@ fn a_victim_runs_again_if_it_may_and_otherwise_ends() {
     assert_eq!(outcome.runs, [Some((40, 140)), Some((30, 40))]);
     assert_eq!(outcome.mishaps(), ["1 requeued Preempted"]);
     assert_eq!(outcome.lost(), ["HostsFull 10", "Requeued 30"]);
+    let results = outcome.report.simulated;
+    assert!((results.overall.utilisation - 1.0).abs() < 1e-9 && results.timeline.busy_cpus == [2.0; 240]);
+    assert_eq!([results.timeline.waiting_jobs[0], results.timeline.waiting_jobs[60]], [0.0, 1.0]);
 
     let outcome = replay(&["Queue low {}", high], &jobs, &on("1x2"));
     assert_eq!(outcome.runs, [Some((0, 30)), Some((30, 40))]);
@@ -119,9 +122,12 @@ fn nodes_give_the_hosts_and_thresholds_close_none() {
 fn with_no_hosts_stated_the_trace_gives_the_size() {
     let jobs = trace([job(0, 3, 10), job(0, 3, 10)]);
     assert_eq!(replay(&[], &Trace { cpus: Some(4), ..jobs.clone() }, &Settings::default()).starts(), [0, 10]);
-    let seen = Trace { cpus: Some(6), host_cpus: vec![4, 2], ..jobs.clone() };
+    let seen = Trace { cpus: Some(6), hosts: vec![("a".into(), 4), ("b".into(), 2)], ..jobs.clone() };
     let Report { hosts, cpus, .. } = replay(&[], &seen, &Settings::default()).report;
     assert_eq!((hosts, cpus), (2, 6.0));
+    let some_sized = ["Node a {}", "Node b {capacity: {cpu: 8}}", "Node c {}"];
+    let Report { hosts, cpus, .. } = replay(&some_sized, &seen, &Settings::default()).report;
+    assert_eq!((hosts, cpus), (2, 12.0));
     let error = Replay::new(&Config::default(), &jobs, &Settings::default()).err().unwrap();
     assert!(error.to_string().contains("--hosts"), "{error}");
 }
@@ -130,17 +136,64 @@ fn with_no_hosts_stated_the_trace_gives_the_size() {
 fn a_slip_in_a_manifest_is_refused_by_name() {
     let queue = |rest: &str| format!("kind: Queue\nmetadata: {{name: q}}\n{rest}\n");
     let cases = [
-        (queue("spec: {maxCapcity: {cpu: 1}}"), "Queue q: spec.maxCapcity is not a known field"),
-        (queue("spec: {hostGroups: [{name: a, pref: 1}]}"), "spec.hostGroups[0].pref is not a known field"),
-        (queue("priority: 3"), "Queue q: priority is not a known field"),
-        (queue("spec: {priority: high}"), "spec.priority: invalid type"),
+        (
+            queue("spec:\n  open: true\n  maxCapcity: {cpu: 1}"),
+            "line 5: Queue q: spec.maxCapcity: there is no such field",
+        ),
+        (
+            queue("spec:\n  hostGroups:\n  - {name: a}\n  - {name: b, pref: 1}"),
+            "line 6: Queue q: spec.hostGroups[1].pref",
+        ),
+        (queue("priority: 3"), "line 3: Queue q: priority: there is no such field"),
+        (queue("spec: {priority: high}"), "line 3: Queue q: spec.priority: invalid type"),
         (queue("spec: {\n"), "line 5"),
-        (queue("---") + &queue(""), "Queue q is there twice"),
-        ("kind: queue\nmetadata: {name: q}".into(), "the kinds are Queue"),
-        ("Begin Queue".into(), "object 1 is not a manifest"),
+        (queue("---") + &queue(""), "line 5: Queue q is there twice"),
+        ("kind: queue\nmetadata: {name: q}".into(), "line 1: queue q: kind: it must be Queue"),
+        ("items:\n- {kind: Queue, metadata: {name: Big_Mem}}".into(), "line 2: Queue Big_Mem: metadata.name"),
+        (
+            "kind: Node\nmetadata: {name: n}\nstatus: {allocatible: {cpu: 4}}".into(),
+            "line 3: Node n: status.allocatible",
+        ),
+        ("Begin Queue".into(), "line 1: this is not a manifest"),
     ];
     for (text, expected) in cases {
         let error = format!("{:#}", Config::parse(&text).unwrap_err());
         assert!(error.contains(expected), "{error}");
     }
+}
+
+#[test]
+fn polling_does_not_make_a_preemptor_evict_every_holder() {
+    let licensed = |job, queue| asking(in_queue(job, queue), |ask| ask.licences.set(&"sim".into(), 1));
+    let jobs = trace([(0, "low"), (0, "low"), (10, "high")].map(|(at, queue)| licensed(job(at, 1, 100), queue)));
+    let objects =
+        ["Policy cluster {licences: {sim: {tokens: 2}}}", "Queue low {}", "Queue high {priority: 9, preempts: [low]}"];
+    let polled = Settings { licence_poll: Some(scalars::Span(Duration::from_mins(1))), ..on("1x8") };
+    assert_eq!(replay(&objects, &jobs, &polled).mishaps(), ["1 cut short Preempted"]);
+}
+
+#[test]
+fn a_reservation_in_a_large_cluster_moves_up_as_soon_as_a_job_ends_early() {
+    let expecting = |seconds, job| TracedJob { estimate: Some(Duration::from_secs(seconds)), ..job };
+    for early in [2, 300] {
+        let jobs = [expecting(10_000, job(0, early, 30)), job(0, 300, 100), job(1, 600, 10), job(31, 300, 9000)];
+        assert_eq!(replay(&[], &trace(jobs), &on("600x1")).starts(), [0, 0, 100, 110]);
+    }
+}
+
+#[test]
+fn hosts_keep_the_names_that_the_trace_gives_and_what_matches_nothing_is_noted() {
+    let objects = [
+        "HostGroup few {hosts: [b]}",
+        "HostGroup gone {hosts: [z]}",
+        "Queue narrow {default: true, hostGroups: [{name: few}], maxCapacity: {cpus: 1}}",
+        "Queue lost {hostGroups: [{name: gone}], preempts: [nrrow]}",
+    ];
+    let jobs = trace([job(0, 2, 10), job(0, 2, 10), in_queue(job(0, 4, 10), "lost")]);
+    let jobs = Trace { cpus: Some(6), hosts: vec![("a".into(), 4), ("b".into(), 2)], ..jobs };
+    let outcome = replay(&objects, &jobs, &Settings::default());
+    assert_eq!(outcome.starts(), [0, 10, 0]);
+    let named = Vec::from_iter(outcome.report.notes.iter().filter_map(|note| Some(note.rsplit_once(": ")?.1)));
+    assert_eq!(named, ["cpus.", "gone.", "lost.", "nrrow."]);
+    assert_eq!(replay(&objects, &jobs, &on("3x4")).starts(), [0, 0, 0]);
 }

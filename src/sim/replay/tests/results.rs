@@ -28,9 +28,9 @@ fn the_figures_are_those_of_the_runs_and_the_baseline_those_of_the_record() {
 
 #[test]
 fn the_list_of_jobs_is_in_seconds_and_holds_no_formula() {
-    let expected = "id,submit,start,end,cpus,index,queue,user,result,recorded_start,recorded_end\n\
-        1,0,0,100,2,,normal,ana,Completed,0,100\n\
-        2,20,100,120,1,,normal,\"'=bo,1\",Completed,30,50\n";
+    let expected = "id,submit,start,end,cpus,index,queue,user,result,recorded_submit,recorded_start,recorded_end\n\
+        1,0,0,100,2,,normal,ana,Completed,0,0,100\n\
+        2,20,100,120,1,,normal,\"'=bo,1\",Completed,20,30,50\n";
     assert_eq!(replay(&[], &two_users(), &on("1x2")).csv, expected);
 }
 

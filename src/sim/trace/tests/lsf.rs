@@ -156,6 +156,6 @@ fn the_cluster_is_as_large_as_the_most_that_each_host_had_in_use() {
     let log =
         [on(1, [1, 10, 20], &[("a", 2)]), on(2, [1, 15, 30], &[("a", 2), ("b", 8)]), on(3, [1, 30, 40], &[("a", 3)])];
     let trace = trace(log.concat() + &repeated + &repeated);
-    assert_eq!(trace.host_cpus, [8, 4, 1]);
+    assert_eq!(Vec::from_iter(trace.hosts.iter().map(|(_, cpus)| *cpus)), [8, 4, 1]);
     assert_eq!((trace.cpus, counts(&trace.skipped)), (Some(4 + 8 + 1), vec![(Skip::Repeated.into(), 1)]));
 }
