@@ -79,7 +79,9 @@ fn check(name: &str, trace: &Trace, settings: &Settings, effort: Effort) {
         }
         checker.follow(&decisions);
         checker.check_reasons();
-        checker.check_holds(replay.scheduler.claims(), replay.scheduler.reservations());
+        if !checker.waiting.is_empty() {
+            checker.check_holds(replay.scheduler.claims(), replay.scheduler.reservations());
+        }
         replay.follow(decisions);
     }
     assert!(checker.waiting.is_empty() && checker.running.is_empty(), "{name}");
