@@ -93,7 +93,7 @@ pub fn import(directory: &Path) -> anyhow::Result<Imported> {
     let params = Params::new(&folder, &mut notes)?;
     let applications = Applications::new(folder.applications.records("Application"), &params);
     let mut mapping = Mapping {
-        users: Users::new(folder.users.records("UserGroup")),
+        users: Users::new(folder.users.records("UserGroup"))?,
         hosts: HostGroups::new(Inventory::new(folder.cluster.records("Host")), folder.hosts.records("HostGroup")),
         limits: Limits::default(),
         default_application: applications.default(&params),

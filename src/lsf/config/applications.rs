@@ -9,6 +9,7 @@ use super::{
     names::Namer,
     params::Params,
     record::{Record, Setting, named},
+    values::description,
 };
 use crate::api::{profile::JOB_CONTAINER, scalars::Quantities};
 
@@ -32,7 +33,7 @@ impl Applications {
                 continue;
             };
             name.note(format!("its profile goes in {NAMESPACE}, and needs your mounts and a user to run as"));
-            let description = record.get("DESCRIPTION").map(|text| text.value.clone());
+            let description = record.get("DESCRIPTION").map(description);
             templates.insert(namer.give(&name.value), (template(image, record, params), description));
         }
         Self { namer, templates }

@@ -14,7 +14,7 @@ use super::{
     ordering::{absolute_priority, fair_share},
     record::{Record, Setting, named},
     thresholds::thresholds,
-    values::{clauses, flag, names, slots, time_limit, window},
+    values::{clauses, description, flag, names, slots, time_limit, window},
     week::Week,
 };
 use crate::api::{
@@ -48,7 +48,7 @@ impl Queues {
         for (source, record) in &records {
             let name = queues.namer.give(&source.value);
             let spec = queues.spec(&name, source, record, mapping);
-            queues.specs.insert(name, (spec, record.get("DESCRIPTION").map(|text| text.value.clone())));
+            queues.specs.insert(name, (spec, record.get("DESCRIPTION").map(description)));
         }
         let is_any_reserving = queues.specs.values().any(|(spec, _)| spec.reservations.is_none());
         for (source, record) in &records {

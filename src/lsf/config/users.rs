@@ -1,11 +1,12 @@
 //! lsb.users: groups, and limits on users.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexMap;
 
 use super::{
     limits::Limits,
+    note::Note,
     record::{Record, Setting, named},
     values::{MOST_NAMES, amount, names, shares, whole},
     week::{Week, phases},
@@ -14,6 +15,9 @@ use crate::api::{
     policy::{Limit, Per, UserGroup},
     scalars::{Names, Share},
 };
+
+const DEEPEST: usize = 32;
+const MOST_MENTIONS: usize = 10_000_000;
 
 #[derive(Default)]
 pub struct Users {
@@ -25,14 +29,15 @@ pub struct Users {
 }
 
 impl Users {
-    pub fn new(rows: &[Record]) -> Self {
-        let mut users = Self::default();
-        for (name, row) in named(rows, "GROUP_NAME") {
+    pub fn new(rows: &[Record]) -> Result<Self, Note> {
+        let (mut users, rows) = (Self::default(), named(rows, "GROUP_NAME"));
+        check_nesting(&rows)?;
+        for (name, row) in rows {
             let members = match row.get("GROUP_MEMBER") {
                 None => Err("it has no members".into()),
                 Some(list) if list.value == "!" => Err("its members come from a program".into()),
                 Some(_) if users.groups.len() == MOST_NAMES => Err(format!("the Policy takes {MOST_NAMES} groups")),
-                Some(list) if list.words().any(|member| users.name(member) == "all") => {
+                Some(list) if words(list).any(|member| users.name(member) == "all") => {
                     users.universal.insert(name.value.clone());
                     Err("a group cannot have all as a member, so all stands wherever it is named".into())
                 }
@@ -46,14 +51,14 @@ impl Users {
             let shares = row.read("USER_SHARES", |text| users.shares(text));
             users.groups.insert(name.value.clone(), UserGroup { members, shares });
         }
-        users
+        Ok(users)
     }
 
     /// None for everyone.
     pub fn list(&self, list: &Setting) -> Result<Option<Names>, String> {
         let name =
             |word: &str| word.strip_prefix('~').map_or_else(|| self.name(word), |name| format!("~{}", self.name(name)));
-        let list = names(list.words().map(name).collect())?;
+        let list = names(words(list).map(name).collect())?;
         Ok((list.0 != ["all"]).then_some(list))
     }
 
@@ -133,7 +138,7 @@ impl Users {
 
     /// A group has no exceptions, so one that LSF gives some lists its users instead.
     fn members(&self, list: &Setting) -> Result<Names, String> {
-        let (excepted, listed): (Vec<_>, Vec<_>) = list.words().partition(|word| word.starts_with('~'));
+        let (excepted, listed): (Vec<_>, Vec<_>) = words(list).partition(|word| word.starts_with('~'));
         if excepted.is_empty() {
             return names(listed.into_iter().map(|word| self.name(word)).collect());
         }
@@ -152,6 +157,35 @@ impl Users {
         seen.retain(|name| !self.groups.contains_key(name));
         seen
     }
+}
+
+/// LSF parts names by blanks, but no user has a comma in the name.
+fn words(list: &Setting) -> impl Iterator<Item = &str> {
+    if list.value.contains(',') {
+        list.note("its commas are taken for blanks");
+    }
+    list.words().flat_map(|word| word.split(',')).filter(|word| !word.is_empty())
+}
+
+/// Each group is written out in full, here for its exceptions and again by the scheduler.
+fn check_nesting(rows: &[(&Setting, &Record)]) -> Result<(), Note> {
+    let lists = rows.iter().filter_map(|(name, row)| Some((name.value.as_str(), row.get("GROUP_MEMBER")?)));
+    let (lists, mut mentions) = (HashMap::<_, _>::from_iter(lists), 0);
+    for (name, _) in rows {
+        let (mut level, mut seen) = (Vec::from_iter(lists.get(name.value.as_str()).copied()), HashSet::new());
+        for _ in 0..DEEPEST {
+            let members = level.into_iter().flat_map(words).map(|word| word.trim_matches(['~', '/']));
+            let inner = members.inspect(|_| mentions += 1).filter_map(|member| lists.get_key_value(member));
+            level = inner.filter(|(name, _)| seen.insert(*name)).map(|(_, list)| *list).collect();
+        }
+        if !level.is_empty() {
+            return Err(name.refusal(format!("groups are nested more than {DEEPEST} deep")));
+        }
+        if mentions > MOST_MENTIONS {
+            return Err(name.refusal(format!("the groups come to more than {MOST_MENTIONS} names")));
+        }
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

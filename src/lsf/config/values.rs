@@ -17,6 +17,8 @@ use crate::{
 const LEAST_BYTES: i64 = 1_000_000;
 pub const MOST_NAMES: usize = 10_000;
 const LONGEST_NAME: usize = 254;
+/// Annotations take 256 KiB in all, and `kubectl apply` adds a copy as JSON, in which a byte may become six.
+const LONGEST_DESCRIPTION: usize = 16_000;
 const MOST_SHARES: u32 = 1_000_000_000;
 
 pub fn flag(text: &str) -> Result<bool, String> {
@@ -63,6 +65,13 @@ pub fn time_limit(text: &str) -> Result<Span, String> {
 pub fn window(setting: &Setting) -> Option<Window> {
     let mut clock = Clock::default();
     setting.read(|text| clock.window(text)).inspect(|_| clock.remarks.iter().for_each(|remark| setting.note(remark)))
+}
+
+pub fn description(setting: &Setting) -> String {
+    if setting.value.len() > LONGEST_DESCRIPTION {
+        setting.note(format!("it is cut to {LONGEST_DESCRIPTION} bytes"));
+    }
+    setting.value[..setting.value.floor_char_boundary(LONGEST_DESCRIPTION)].into()
 }
 
 pub fn names(list: Vec<String>) -> Result<Names, String> {

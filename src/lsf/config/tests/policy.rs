@@ -1,4 +1,4 @@
-use super::{section, site, yaml};
+use super::{section, site, try_import, yaml};
 
 #[test]
 fn a_users_own_row_replaces_that_of_the_group_and_the_default() {
@@ -18,6 +18,28 @@ fn a_users_own_row_replaces_that_of_the_group_and_the_default() {
     assert_eq!(site.spec("Queue q")["users"], yaml("null"));
     assert_eq!(site.spec("Queue q")["fairShare"]["shares"], yaml("{default: 1}"));
     site.assert_noted(&["all as a member", "come from a program", "JL/P: left out"]);
+}
+
+#[test]
+fn commas_part_users_as_blanks_do() {
+    let groups = section("UserGroup", "GROUP_NAME GROUP_MEMBER; g (c, d)");
+    let site = site(&[("lsb.users", groups), ("lsb.queues", section("Queue", "QUEUE_NAME = q; USERS = a,b g"))]);
+    assert_eq!(site.spec("Queue q")["users"], yaml("[a, b, g]"));
+    assert_eq!(site.spec("Policy cluster")["userGroups"]["g"]["members"], yaml("[c, d]"));
+    site.assert_noted(&["USERS: its commas", "GROUP_MEMBER: its commas"]);
+}
+
+#[test]
+fn user_groups_nest_only_so_deep_in_whichever_order_they_come() {
+    for step in [-1, 1] {
+        let chain = |depth: i32| {
+            let rows = String::from_iter((1..=depth).map(|at| format!("; g{at} (g{} u{at})", at + step)));
+            try_import(&[("lsb.users", section("UserGroup", &format!("GROUP_NAME GROUP_MEMBER{rows}")))])
+        };
+        chain(32).unwrap();
+        let error = chain(33).unwrap_err();
+        assert!(error.starts_with("lsb.users:") && error.contains("nested more than 32 deep"), "{error}");
+    }
 }
 
 #[test]

@@ -144,7 +144,7 @@ fn a_queue_may_be_written_once_for_each_branch() {
 
 #[test]
 fn text_that_yaml_would_take_for_something_else_is_quoted() {
-    let users = ["no", "on", "y", "1e3", "8:30", "0x1f", "null", "a,b", "*x", "2020-01-01"];
+    let users = ["no", "on", "y", "1e3", "8:30", "0x1f", "null", "{a}", "*x", "2020-01-01"];
     let site = with(&format!("USERS = {}", users.join(" ")), "");
     assert_eq!(site.spec("Queue q")["users"], serde_json::json!(users));
     for user in users {

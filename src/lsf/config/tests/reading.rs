@@ -98,3 +98,10 @@ fn whatever_no_mapping_reads_is_reported() {
     ];
     assert_eq!(site(&[("lsb.hosts", hosts)]).notes, expected);
 }
+
+#[test]
+fn a_long_description_is_cut_between_characters() {
+    let site = site(&[("lsb.queues", queue(&format!("a; DESCRIPTION = {}", "€".repeat(6000))))]);
+    assert_eq!(site.objects["Queue a"]["metadata"]["annotations"]["kubernetes.io/description"], "€".repeat(5333));
+    site.assert_noted(&["DESCRIPTION: it is cut"]);
+}
