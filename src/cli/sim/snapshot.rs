@@ -2,8 +2,9 @@
 
 use std::{
     cell::RefCell,
-    fs::{self, File},
+    fs::{self, File, Permissions},
     io::{BufWriter, Write},
+    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
@@ -11,6 +12,7 @@ use anyhow::{Context, ensure};
 use k8s_openapi::api::core::v1::{Node, Pod};
 use kube::{Api, Client, Resource, api::ListParams};
 use serde_json::Value;
+use tempfile::NamedTempFile;
 
 use crate::{
     api::{
@@ -58,15 +60,16 @@ pub async fn run(Options { directory }: Options) -> anyhow::Result<()> {
     jobs.sort_by_key(|job| job.id);
 
     fs::create_dir_all(&directory).with_context(|| format!("cannot make {}", directory.display()))?;
-    write(&config, |file| {
+    let objects = draft(&config, |file| {
         let mut objects = queues.iter().chain(&others).chain(&nodes);
         objects.try_for_each(|object| Ok(write!(file, "---\n{}", serde_yaml::to_string(object)?)?))
     })?;
-    write(&trace, |file| {
+    let history = draft(&trace, |file| {
         let header = Header { sluice_trace: VERSION, cpus: Some(cpus.iter().sum::<f64>() as u32) };
         writeln!(file, "{}", serde_json::to_string(&header)?)?;
         Ok(jobs.iter().try_for_each(|job| job.write(file))?)
     })?;
+    keep_both(objects, history)?;
 
     let ran: usize = jobs.iter().map(|job| job.ran).sum();
     eprintln!("Queues: {}. Nodes: {}. Jobs and elements that have run to an end: {ran}.", queues.len(), nodes.len());
@@ -101,11 +104,51 @@ fn or_complain<K: Resource<DynamicType = ()>, T>(
     read.map_err(|error| complain(&error.into().context(context()))).ok()
 }
 
-fn write(path: &Path, content: impl FnOnce(&mut BufWriter<File>) -> anyhow::Result<()>) -> anyhow::Result<()> {
+/// A file that has no name of its own yet, and is removed unless it is kept.
+struct Draft<'a> {
+    file: NamedTempFile,
+    path: &'a Path,
+}
+
+fn draft(path: &Path, content: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<()>) -> anyhow::Result<Draft<'_>> {
     let write = || {
-        let mut file = BufWriter::new(File::create_new(path)?);
-        content(&mut file)?;
-        anyhow::Ok(file.flush()?)
+        let by_umask = Permissions::from_mode(0o666);
+        let file = tempfile::Builder::new().permissions(by_umask).tempfile_in(path.with_file_name("."))?;
+        let mut output = BufWriter::new(file.as_file());
+        content(&mut output)?;
+        output.flush()?;
+        drop(output);
+        anyhow::Ok(Draft { file, path })
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn keep_both(first: Draft, second: Draft) -> anyhow::Result<()> {
+    let keep = |Draft { file, path }: Draft| {
+        let kept = file.persist_noclobber(path).map(drop).map_err(|failure| failure.error);
+        kept.with_context(|| format!("cannot write {}", path.display()))
+    };
+    let first_path = first.path;
+    keep(first)?;
+    keep(second).or_else(|error| fs::remove_file(first_path).map_err(Into::into).and(Err(error)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_snapshot_is_written_whole_or_not_at_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let [one, other, taken] = ["one", "other", "taken"].map(|name| folder.path().join(name));
+        let whole = |path| draft(path, |file| Ok(write!(file, "whole")?)).unwrap();
+        fs::write(&taken, "mine").unwrap();
+
+        assert!(draft(&one, |_| anyhow::bail!("the disk is full")).is_err());
+        keep_both(whole(&one), whole(&taken)).unwrap_err();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+
+        keep_both(whole(&one), whole(&other)).unwrap();
+        assert_eq!([&one, &other, &taken].map(|path| fs::read_to_string(path).unwrap()), ["whole", "whole", "mine"]);
+    }
 }
