@@ -58,11 +58,13 @@ export interface Settings {
 
 export type State = "queued" | "running" | "done" | "failed" | "cancelled" | "interrupted" | "damaged";
 
+export type Headline = Pick<Report, "jobs" | "mishaps"> & { simulated: Figures; baseline: Figures | null };
+
 export interface Summary {
   number: number;
   state: State;
   message?: string;
-  headline?: { simulated: Figures; baseline: Figures | null };
+  headline?: Headline;
   created?: string;
   note?: string;
   settings?: Settings;

@@ -9,7 +9,7 @@ import { METRICS } from "../view/metrics.js";
 import { table } from "../view/table.js";
 import * as api from "./api.js";
 import { links } from "./navigation.js";
-import { badge, besideBaseline, follow } from "./status.js";
+import { besideBaseline, follow, standing } from "./status.js";
 
 /**
  * @param {string} id
@@ -72,7 +72,7 @@ function versionList(id, versions) {
           h("small", {}, note),
         ],
       },
-      { title: "State", isText: true, cell: ({ state }) => badge(state) },
+      { title: "State", isText: true, cell: standing },
       ...[meanWait, p95Wait, meanSlowdown, utilisation, fairness].map((metric) => ({
         title: metric.label,
         cell: (/** @type {Summary} */ { headline }) => besideBaseline(metric, headline),

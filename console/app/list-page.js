@@ -9,7 +9,7 @@ import { METRICS } from "../view/metrics.js";
 import { table } from "../view/table.js";
 import * as api from "./api.js";
 import { links } from "./navigation.js";
-import { badge, besideBaseline, follow } from "./status.js";
+import { besideBaseline, follow, standing } from "./status.js";
 
 const STEPS = [
   ["Replay", "Give it an lsb.acct, lsb.events or SWF trace. The real scheduler runs it on a virtual clock."],
@@ -54,7 +54,7 @@ function list(experiments) {
         h("small", {}, latest.note),
       ],
     },
-    { title: "State", isText: true, cell: ({ latest }) => latest && badge(latest.state) },
+    { title: "State", isText: true, cell: ({ latest }) => latest && standing(latest) },
     { title: "Mean wait against baseline", cell: ({ latest }) => besideBaseline(METRICS.meanWait, latest?.headline) },
     { title: "Created", cell: ({ created }) => moment(created) },
   ], rows);

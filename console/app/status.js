@@ -1,26 +1,32 @@
 // Where a version stands, and its figures, as lists show them.
 
-/** @import { Figures, State, Summary } from "../types.js" */
+/** @import { Headline, Summary } from "../types.js" */
 /** @import { Metric } from "../view/metrics.js" */
+import { shortfall } from "../view/caveats.js";
 import { h } from "../view/dom.js";
-import { delta } from "../view/metrics.js";
+import { delta, figure } from "../view/metrics.js";
 import { poll, refresh } from "./navigation.js";
 
-/** @param {State} state */
-export const badge = (state) => h("span", { class: `badge ${state}` }, state);
+/** @param {Summary} version */
+export function standing({ state, headline }) {
+  const lack = headline && shortfall(headline);
+  const word = lack ? "incomplete" : state;
+  return [h("span", { class: `badge ${word}` }, word), lack && h("small", {}, lack)];
+}
 
 /** @param {Summary} version */
 export const isLive = ({ state }) => state === "queued" || state === "running";
 
 /**
+ * A version that did less of the work is called neither better nor worse.
  * @param {Metric} metric
- * @param {{ simulated: Figures, baseline: Figures | null } | undefined} headline
+ * @param {Headline | undefined} headline
  */
 export function besideBaseline(metric, headline) {
   if (!headline) return undefined;
   const { simulated, baseline } = headline;
-  const value = simulated[metric.key];
-  return [metric.format(value), baseline && h("small", {}, delta(metric, value, baseline[metric.key]))];
+  const change = delta(shortfall(headline) ? { ...metric, better: 0 } : metric, simulated, baseline);
+  return [figure(metric, simulated), change && h("small", {}, change)];
 }
 
 /**

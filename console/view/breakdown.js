@@ -5,7 +5,7 @@
 /** @import { Column } from "./table.js" */
 import { fill, h } from "./dom.js";
 import { card, picker, swatch } from "./layout.js";
-import { METRICS, delta } from "./metrics.js";
+import { METRICS, delta, figure, valueOf } from "./metrics.js";
 import { mainReason } from "./reasons.js";
 import { sortableTable } from "./table.js";
 
@@ -87,16 +87,11 @@ const nameColumn = (title) => ({ title, isText: true, cell: ({ name }) => name, 
  * @returns {Column<Row>}
  */
 function figureColumn(title, metric, subject, reference) {
-  /** @type {(row: Row, of: Subject) => number | undefined} */
-  const value = (row, of) => row.of.get(of)?.[metric.key];
+  const against = reference === subject ? undefined : reference;
   return {
     title,
-    hasDelta: reference && reference !== subject,
-    rank: (row) => value(row, subject),
-    cell(row) {
-      const own = value(row, subject);
-      const other = reference && reference !== subject ? value(row, reference) : undefined;
-      return own === undefined ? undefined : [metric.format(own), other !== undefined && delta(metric, own, other)];
-    },
+    hasDelta: Boolean(against),
+    rank: ({ of }) => valueOf(metric, of.get(subject)),
+    cell: ({ of }) => [figure(metric, of.get(subject)), against && delta(metric, of.get(subject), of.get(against))],
   };
 }

@@ -1,6 +1,6 @@
 // What a reader should know before trusting a report's figures.
 
-/** @import { Finished, Mishap, Remarks, Report } from "../types.js" */
+/** @import { Finished, Headline, Mishap, Remarks, Report } from "../types.js" */
 import { h } from "./dom.js";
 import { count, number } from "./format.js";
 import { card, noteList, notice } from "./layout.js";
@@ -8,6 +8,20 @@ import { table } from "./table.js";
 
 /** @type {Record<Mishap["fate"], string>} */
 const FATES = { rejected: "Rejected", neverStarted: "Never started", cutShort: "Cut short", requeued: "Requeued" };
+
+/**
+ * How many jobs did not run their course, if any.
+ * @param {Headline} headline
+ */
+export function shortfall({ jobs, simulated, mishaps }) {
+  const missing = jobs - simulated.jobs;
+  const cut = mishaps.reduce((sum, mishap) => sum + (mishap.fate === "cutShort" ? mishap.count : 0), 0);
+  const texts = [
+    missing > 0 && `${number(missing)} of ${count(jobs, "job")} never ran`,
+    cut > 0 && `${count(cut, "job")} cut short`,
+  ];
+  return texts.filter(Boolean).join(", ");
+}
 
 /**
  * What makes a version's figures unlike the baseline's.
@@ -26,11 +40,12 @@ export function warnings({ number: version, settings: { arrivalRate }, report: {
 export function mishaps({ number: version, report }) {
   return report.mishaps.length > 0 && card({ title: `Jobs that did not run their course in version ${version}` },
     table([
-      { title: "Fate", isText: true, cell: ({ fate }) => FATES[fate] },
-      { title: "Reason", isText: true, cell: ({ reason }) => reason },
-      { title: "Jobs", cell: (mishap) => number(mishap.count) },
-      { title: "First job", isText: true, cell: ({ firstJob }) => firstJob },
-      { title: "What it was told", isText: true, cell: ({ message }) => message },
+      { title: "Fate", isText: true, cell: ({ fate, count: n }) => [FATES[fate], h("small", {}, count(n, "job"))] },
+      {
+        title: "Reason",
+        isText: true,
+        cell: ({ reason, firstJob, message }) => [reason, h("small", {}, `The first, job ${firstJob}: ${message}`)],
+      },
     ], report.mishaps));
 }
 

@@ -8,7 +8,7 @@ import { fill, h } from "./dom.js";
 import { count } from "./format.js";
 import { timeGraphs, waitGraph } from "./graphs.js";
 import { card, columns, heading, picker, swatch } from "./layout.js";
-import { METRICS, definitions, delta } from "./metrics.js";
+import { METRICS, definitions, delta, figure } from "./metrics.js";
 import { reasonBars } from "./reasons.js";
 import { subjectsOf } from "./subjects.js";
 import { table } from "./table.js";
@@ -37,7 +37,8 @@ export function comparison({ name, workload, versions }, ...actions) {
     card({ title: "Figures", tools }, figures),
     timeGraphs(subjects, isOneCluster ? first.report.cpus : undefined),
     columns(waitGraph(subjects), reasonBars(subjects)),
-    columns(setup(first), ...versions.slice(1).map((version, at) => changes(versions[at] ?? first, version))),
+    setup(first),
+    ...versions.slice(1).map((version, at) => changes(versions[at] ?? first, version)),
     ...versions.map(mishaps),
     groups,
     remarks(first.report),
@@ -58,9 +59,8 @@ function headline(subjects, notes, reference) {
     title: metric.label,
     /** @param {Subject} subject */
     cell: (subject) => [
-      h("strong", {}, metric.format(subject.results[metric.key])),
-      subject !== reference &&
-        h("small", {}, delta(metric, subject.results[metric.key], reference.results[metric.key])),
+      h("strong", {}, figure(metric, subject.results)),
+      subject !== reference && h("small", {}, delta(metric, subject.results, reference.results)),
     ],
   }));
   return table([{ title: "Results of", isText: true, cell: name }, ...figures], subjects);

@@ -35,25 +35,51 @@ export const definitions = (hasBaseline) =>
     "Fairness is Jain’s index of users’ mean slowdowns: 1 if all fare alike.");
 
 /**
- * How a value differs from the one that it is measured against.
- * @param {Pick<Metric, "better">} metric
- * @param {number} value
- * @param {number} reference
+ * Where no job ran, there is no wait or share to speak of.
+ * @param {Metric} metric
+ * @param {Figures | null | undefined} figures
  */
-export function delta({ better }, value, reference) {
+export const valueOf = ({ key }, figures) => (key === "jobs" || figures?.jobs ? figures?.[key] : undefined);
+
+/**
+ * @param {Metric} metric
+ * @param {Figures | undefined} figures
+ */
+export function figure(metric, figures) {
+  const value = valueOf(metric, figures);
+  return value === undefined ? "–" : metric.format(value);
+}
+
+/**
+ * How a figure differs from the one that it is measured against.
+ * @param {Metric} metric
+ * @param {Figures | undefined} figures
+ * @param {Figures | null | undefined} against
+ */
+export function delta(metric, figures, against) {
+  const [value, reference] = [valueOf(metric, figures), valueOf(metric, against)];
+  if (value === undefined || reference === undefined) return undefined;
   if (value === reference) return h("span", { class: "delta" }, "same");
-  if (Math.abs(value / reference - 1) < 0.001) return h("span", { class: "delta" }, "≈ same");
+  const size = sizeOfChange(metric, value, reference);
+  if (!size) return h("span", { class: "delta" }, "≈ same");
   const direction = Math.sign(value - reference);
-  const verdict = better === 0 ? undefined : direction === better ? "better" : "worse";
+  const verdict = metric.better === 0 ? undefined : direction === metric.better ? "better" : "worse";
   return h("span", { class: `delta ${verdict ?? ""}`, title: verdict },
     direction > 0 ? "▲ " : "▼ ",
-    reference === 0 ? "from 0" : sizeOfChange(value / reference),
+    size,
     verdict && h("span", { class: "unseen" }, ` ${verdict}`));
 }
 
-/** @param {number} ratio */
-function sizeOfChange(ratio) {
-  if (ratio >= 10) return `${number(ratio)}×`;
-  const change = Math.abs(ratio - 1) * 100;
-  return `${change.toFixed(change < 10 ? 1 : 0)}%`;
+/**
+ * Nothing if it is too small to show. A percentage changes by points.
+ * @param {Metric} metric
+ * @param {number} value
+ * @param {number} reference
+ */
+function sizeOfChange({ format }, value, reference) {
+  const difference = Math.abs(value - reference) * 100;
+  if (format === percent) return difference < 0.05 ? undefined : `${difference.toFixed(1)} points`;
+  if (reference === 0) return "from 0";
+  const change = difference / reference;
+  return change < 0.1 ? undefined : `${change < 10 ? change.toFixed(1) : number(Math.round(change))}%`;
 }

@@ -7,7 +7,7 @@ import { setup } from "./changes.js";
 import { h } from "./dom.js";
 import { timeGraphs, waitGraph } from "./graphs.js";
 import { columns, tile } from "./layout.js";
-import { METRICS, definitions, delta } from "./metrics.js";
+import { METRICS, definitions, delta, figure } from "./metrics.js";
 import { reasonBars } from "./reasons.js";
 import { subjectsOf } from "./subjects.js";
 
@@ -18,10 +18,9 @@ export function results(version) {
   const [subject, baseline] = subjects.toReversed();
   const { meanWait, medianWait, p95Wait, meanSlowdown, utilisation, fairness } = METRICS;
   const tiles = [meanWait, medianWait, p95Wait, meanSlowdown, utilisation, fairness].map((metric) => {
-    const [value, recorded] = [report.simulated[metric.key], report.baseline?.[metric.key]];
-    if (recorded === undefined) return tile(metric.label, metric.format(value));
-    const beside = h("span", {}, `Baseline ${metric.format(recorded)}`);
-    return tile(metric.label, metric.format(value), beside, delta(metric, value, recorded));
+    const { simulated, baseline: recorded } = report;
+    const beside = recorded && h("span", {}, `Baseline ${figure(metric, recorded)}`);
+    return tile(metric.label, figure(metric, simulated), beside, delta(metric, simulated, recorded));
   });
   return [
     ...warnings(version),

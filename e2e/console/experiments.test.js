@@ -105,6 +105,32 @@ test("a problem shows beside its field, and what was typed stays", async (t) => 
   assert.match((await rowsOf(card(page, "Jobs that did not run their course in version 1")))[0], /QueueLimit|Rejected/);
 });
 
+test("lists say when jobs did not run their course, and no figure stands for jobs that never ran", async (t) => {
+  const [site, page] = [await Site.open(t), await openPage(t, { viewport: { width: 420, height: 800 } })];
+  const path = site.file("day.swf", swf(4, [[0, 10, 600, 2, 1], [0, 10, 600, 2, 2], [610, 10, 600, 4, 3]]));
+  const config = `${queue("normal", "default: true")}  users: [${"user1, user2, user3, ".repeat(9)}user4]\n`;
+  const experiment = await site.create("day", path, { hosts: "1x2" }, { hosts: "1x1", config });
+  for (const number of [1, 2]) {
+    await page.goto(`${experiment}/${number}`);
+    await page.getByRole("heading", { name: `Set-up of version ${number}` }).waitFor();
+  }
+  assert.equal(await textOf(tile(page, "Mean wait")), "Mean wait – Baseline 10 s");
+  await page.goto(site.url);
+  await page.getByRole("row", { name: "Incomplete 3 of 3 jobs never ran –" }).waitFor();
+  await page.goto(experiment);
+  const [some, none] = await rowsOf(card(page, "Versions"));
+  assert.match(some, /^Version 1 Incomplete 1 of 3 jobs never ran 5 min ▲ 2,900% .* 100.0% ▲ 1.6 points /);
+  assert.match(none, /never ran – – – – – /);
+  assert.equal(await page.locator(".delta.better").count(), 0);
+
+  await press(page, "Compare selected");
+  assert.equal((await rowsOf(card(page, "Figures")))[2], "Version 2 – – – – – – – 0 ▼ 100% worse");
+  const mishaps = card(page, "Jobs that did not run their course in version 1").locator(".scroller");
+  for (const part of [page.locator(".diff"), mishaps]) {
+    assert.ok(await part.evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth), `${part} is cut off`);
+  }
+});
+
 test("an LSF folder is imported, and its notes stay with the version", async (t) => {
   const [site, page] = [await Site.open(t), await openPage(t)];
   site.file("lsb.params", "Begin Parameters\nDEFAULT_QUEUE = night\nEnd Parameters\n");

@@ -5,7 +5,7 @@ import { createServer, get } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { SLUICE, Site, card, download, openPage, press, results, rowsOf } from "./harness.js";
+import { SLUICE, Site, download, openPage, press, results } from "./harness.js";
 import { OVERTAKING, finished, queue } from "./workloads.js";
 
 const MARKUP = `<!--<script></script><img/src=x/onerror="document.title='ran'">`;
@@ -14,7 +14,7 @@ test("users' text stays text on every page, and in the saved file", async (t) =>
   const [site, page] = [await Site.open(t), await openPage(t)];
   const [name, user, queueName, note] = ["name", "user", "queue", "note"].map((word) => `${word}${MARKUP}`);
   const path = site.file("<b>.acct", finished(1, user, queueName) + finished(2, "__proto__", queueName));
-  const config = `${queue(queueName, "priority: 1")}# </textarea>`;
+  const config = `${queue("normal", "priority: 1")}# </textarea>`;
   const experiment = await site.create(name, path, { config, note, hosts: "1x1", importNotes: [MARKUP] });
   const showsAsText = async (...texts) => {
     for (const text of texts) await page.locator("main").getByText(text).first().waitFor();
@@ -34,8 +34,7 @@ test("users' text stays text on every page, and in the saved file", async (t) =>
   const saved = join(site.scratch, "saved.html");
   await download(page, "Save as HTML", saved);
   await page.goto(pathToFileURL(saved).href);
-  await showsAsText(name, user, note);
-  assert.ok((await rowsOf(card(page, "By queue")))[0].startsWith(queueName));
+  await showsAsText(name, user, queueName, note);
 });
 
 test("another site cannot drive, read or frame the console, even with its secret", async (t) => {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{VersionNumber, files};
 use crate::sim::{
-    report::{Figures, Report},
+    report::{Figures, Mishap, Report},
     settings::Settings,
 };
 
@@ -59,6 +59,8 @@ pub enum Outcome {
 /// The part of a report that lists show.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Headline {
+    pub jobs: usize,
+    pub mishaps: Vec<Mishap>,
     pub simulated: Figures,
     pub baseline: Option<Figures>,
 }
