@@ -56,6 +56,7 @@ fn the_usual_commands_show_the_cluster_at_the_chosen_time() {
     assert_eq!(site.ask("bjobs -a -u user1 -noheader -o 'id stat'"), "1 DONE\n2 RUN");
     assert_eq!(site.ask("bqueues -noheader -o 'qname stat pend run'"), "short Open:Active 1 1\nlong Open:Active 0 1");
     assert_eq!(site.ask("bhosts -noheader -o 'max njobs' | sort"), "4 3\n4 4");
+    assert_eq!(site.ask("lshosts -noheader -o 'ncpus maxmem'"), "4 -\n4 -");
     assert_mentions(row(&site.ask("bjobs -r"), "2"), &["host1", "host2", "Sep 9 01:46"]);
     assert_mentions(site.ask("bjobs -p0"), &["too little room", "Host "]);
     assert_mentions(site.ask("sluice why 3"), &["HostsFull", "has waited 1m20s", "2001-09-09T02:03:30Z (in 15m10s)"]);
@@ -88,7 +89,7 @@ fn the_elements_of_an_array_are_one_job_and_a_long_list_comes_whole() {
     let element = |id: u32, index: u32| {
         let (head, usage) =
             (format!(r#""JOB_FINISH" "10.1" 1070 {id} 1 0 4 1000 0 0 1000 "ann" "short""#), "0 ".repeat(19));
-        format!(r#"{head} {} 0 1 "4*a" 64 1 "" "" {usage}"" "" 0 4 "" "" {index}"#, r#""" "#.repeat(9)) + "\n"
+        format!(r#"{head} {} 0 1 "4*host1" 64 1 "" "" {usage}"" "" 0 4 "" "" {index}"#, r#""" "#.repeat(9)) + "\n"
     };
     let site =
         Site::new(&String::from_iter((1..=5).map(|index| element(1, index)).chain((2..1200).map(|id| element(id, 0)))));
@@ -109,10 +110,11 @@ fn a_saved_experiment_is_stopped_in_any_of_its_versions() {
         settings: Settings { hosts: hosts.parse().ok(), ..Settings::default() },
         ..Draft::default()
     };
-    let (experiment, _) = writer.create("trial", &workload, &on("2x4")).unwrap();
+    let (experiment, _) = writer.create("A trial", &workload, &on("2x4")).unwrap();
     writer.add_version(&experiment, &on("4x4")).unwrap();
 
-    let ask = |more: &[&str]| site.shell(&["--experiment", "trial", "--dir", "saved", "--at", "100"], more, "bjobs 3");
+    let ask =
+        |more: &[&str]| site.shell(&["--experiment", "A trial", "--dir", "saved", "--at", "100"], more, "bjobs 3");
     assert_mentions(ask(&[]).output(), &["DONE"]);
     assert_mentions(ask(&["--version", "1"]).output(), &["PEND"]);
     assert_mentions(ask(&["--version", "3"]).refusal(), &["no version 3"]);

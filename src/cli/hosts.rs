@@ -33,8 +33,8 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
 
 fn row(host: &HostReport) -> [String; 10] {
     let booked = |resource: Resource, show: fn(f64) -> String| {
-        let of = |figures: &Figures| show(figures.get(&resource).copied().unwrap_or(0.0));
-        format!("{}/{}", of(&host.used), of(&host.allocatable))
+        let of = |figures: &Figures| figures.get(&resource).copied();
+        format!("{}/{}", show(of(&host.used).unwrap_or(0.0)), cell(of(&host.allocatable).map(show)))
     };
     let load = |index: LoadIndex| {
         let value = cell(host.load.get(&index).map(|value| index.rounded(*value)));

@@ -12,7 +12,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -60,6 +60,26 @@ impl Store {
     /// Damaged experiments are among them.
     pub fn ids(&self) -> anyhow::Result<Vec<ExperimentId>> {
         subfolders(&self.folder)
+    }
+
+    /// By its folder's name, or else by the name that the console shows.
+    pub fn find(&self, name: &str) -> anyhow::Result<Experiment> {
+        let ids = self.ids()?;
+        if let Some(id) = ids.iter().find(|id| id.to_string() == name) {
+            return self.experiment(id);
+        }
+        let (named, others): (Vec<_>, Vec<_>) =
+            ids.iter().filter_map(|id| self.experiment(id).ok()).partition(|it| it.record.name == name);
+        let choices = |all: &[Experiment]| {
+            Vec::from_iter(all.iter().map(|it| format!("{} ({:?})", it.id, it.record.name))).join(", ")
+        };
+        let folder = self.folder.display();
+        match named.as_slice() {
+            [only] => Ok(only.clone()),
+            [] if others.is_empty() => bail!("there is no experiment in {folder}"),
+            [] => bail!("there is no experiment {name:?} in {folder}. Choose one of: {}", choices(&others)),
+            _ => bail!("several experiments are named {name:?}. Choose one of: {}", choices(&named)),
+        }
     }
 
     pub fn experiment(&self, id: &ExperimentId) -> anyhow::Result<Experiment> {

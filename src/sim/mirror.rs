@@ -19,9 +19,10 @@ use crate::{
     api::{queue::QueueStatus, scalars::quantities},
     model::{
         host::Host,
-        names::QueueName,
+        names::{HostName, QueueName},
         reason::Phase,
-        report::Explanation,
+        report::{Explanation, HostReport},
+        resources::{Resource, Resources},
         task::{RequestId, Uid},
     },
     scheduler::Scheduler,
@@ -36,6 +37,8 @@ pub struct Mirror {
     /// In the order of their ids.
     jobs: Vec<Job>,
     by_uid: HashMap<Uid, usize>,
+    /// What the configuration gives each of its nodes.
+    stated: HashMap<HostName, Resources>,
     /// All that are not jobs or their pods, by the name of their collection.
     objects: BTreeMap<&'static str, Vec<Value>>,
 }
@@ -53,7 +56,18 @@ impl Mirror {
             ("nodes", replay.hosts().iter().map(node).collect()),
         ];
         let by_uid = jobs.iter().map(Job::uid).zip(0..).collect();
-        Self { scheduler, jobs, by_uid, objects: objects.into() }
+        let stated = config.nodes.iter().map(|node| (node.name.clone(), node.allocatable.clone())).collect();
+        Self { scheduler, jobs, by_uid, stated, objects: objects.into() }
+    }
+
+    /// Without the boundless amounts that a replay puts in place of those that are not stated.
+    fn hosts(&self) -> Vec<HostReport> {
+        let mut hosts = self.scheduler.host_reports();
+        for HostReport { name, allocatable, .. } in &mut hosts {
+            let is_stated = |resource: &Resource| self.stated.get(name).is_some_and(|stated| stated.get(resource) > 0);
+            allocatable.retain(|resource, _| *resource == Resource::Cpu || is_stated(resource));
+        }
+        hosts
     }
 
     /// `None` unless the job waits.

@@ -29,7 +29,7 @@ use crate::{
     model::trace::Trace,
     sim::{
         config::Config,
-        experiments::{DEFAULT_FOLDER, ExperimentId, Store, VersionNumber},
+        experiments::{DEFAULT_FOLDER, Store, VersionNumber},
         mirror::{self, Mirror, NAMESPACE},
         replay::{Progress, Replay},
         settings::Settings,
@@ -43,9 +43,9 @@ use crate::{
 pub struct Options {
     #[command(flatten)]
     inputs: Option<Inputs>,
-    /// A saved experiment, in place of a trace, a configuration and settings
-    #[arg(long, value_name = "ID", conflicts_with_all = ["trace", "config", "Settings"])]
-    experiment: Option<ExperimentId>,
+    /// A saved experiment, by its name or its folder's, in place of a trace, a configuration and settings
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["trace", "config", "Settings"])]
+    experiment: Option<String>,
     /// Its version [default: the latest]
     #[arg(long, value_name = "NUMBER", conflicts_with = "trace")]
     version: Option<VersionNumber>,
@@ -104,7 +104,7 @@ fn stop(options: &Options) -> anyhow::Result<(Mirror, Progress)> {
 }
 
 fn saved(Options { experiment, version, dir, .. }: &Options) -> anyhow::Result<((Config, Trace), Settings)> {
-    let experiment = Store::at(dir).experiment(experiment.as_ref().context("give --trace or --experiment")?)?;
+    let experiment = Store::at(dir).find(experiment.as_ref().context("give --trace or --experiment")?)?;
     let version = experiment.version(version.or(experiment.numbers()?.pop()).unwrap_or(VersionNumber::MIN))?;
     let config = Config::parse(&version.config()?)?;
     let trace = trace::read_for(&experiment.workload(), &config)?;

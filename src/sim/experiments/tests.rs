@@ -55,6 +55,18 @@ fn a_version_is_unfinished_until_all_its_results_are_stored() {
 }
 
 #[test]
+fn an_experiment_is_found_by_its_folder_or_by_a_name_that_is_its_alone() {
+    let (_folder, writer) = open();
+    for name in ["h.swf", "A/B", "A/B"] {
+        create(&writer, name);
+    }
+    let find = |name| writer.store().find(name).map(|found| found.id.to_string()).map_err(|error| error.to_string());
+    assert_eq!(["h.swf", "h-swf", "a-b-2"].map(|name| find(name).unwrap()), ["h-swf", "h-swf", "a-b-2"]);
+    assert!(find("A/B").unwrap_err().ends_with("one of: a-b (\"A/B\"), a-b-2 (\"A/B\")"));
+    assert!(find("h").unwrap_err().ends_with(", h-swf (\"h.swf\")"));
+}
+
+#[test]
 fn no_name_leads_out_of_the_folder() {
     let (_folder, writer) = open();
     let long = "x".repeat(200);

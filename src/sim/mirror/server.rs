@@ -55,7 +55,7 @@ pub async fn serve(listener: TcpListener, token: Arc<str>, mirror: Mirror) -> an
     });
     let leases = get(async move || page(vec![lease], None));
     let caller = post(async || Json(json!({"metadata": {}, "status": {"userInfo": {"username": "simulator"}}})));
-    let hosts = async |State(mirror): Shared| Json(mirror.lock().await.scheduler.host_reports());
+    let hosts = async |State(mirror): Shared| Json(mirror.lock().await.hosts());
     let why = get(async |State(mirror): Shared, Path(uid): Path<Uid>| Json(mirror.lock().await.outlook(uid)));
     let causes = async |State(mirror): Shared, Path(uids): Path<String>| {
         let mirror = mirror.lock().await;
