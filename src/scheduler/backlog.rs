@@ -172,9 +172,12 @@ impl Backlog {
 
     /// From now on, gives each payer an account.
     pub fn heed_payers(&mut self) {
-        if !std::mem::replace(&mut self.heeds_payers, true) {
-            self.file_again();
-        }
+        self.heeds_payers = true;
+        self.file_again();
+    }
+
+    pub fn heeds_payers(&self) -> bool {
+        self.heeds_payers
     }
 
     pub fn set_order(&mut self, queue: &QueueName, order: Option<Order>) {
@@ -215,22 +218,24 @@ impl Backlog {
         let mut entries = std::mem::take(&mut self.entries);
         for (id, entry) in &mut entries {
             self.buckets.remove(entry.bucket, turn(*id, &entry.request));
-            entry.bucket = self.put_in_bucket(*id, &entry.request);
+            entry.bucket = self.put_in_bucket(*id, &mut entry.request);
         }
         (self.entries, self.stirred) = (entries, true);
     }
 
-    fn put_in_bucket(&mut self, id: RequestId, request: &Request) -> BucketId {
+    fn put_in_bucket(&mut self, id: RequestId, request: &mut Request) -> BucketId {
         let payer = if self.heeds_payers { &request.demand.payer } else { &Payer::anyone() };
-        self.buckets.insert(Family::of(id, request, &self.heeded_labels), request, payer, turn(id, request))
-    }
-
-    fn file(&mut self, id: RequestId, mut request: Request) {
-        let bucket = self.put_in_bucket(id, &request);
+        let bucket =
+            self.buckets.insert(Family::of(id, request, &self.heeded_labels), request, payer, turn(id, request));
         // One copy of the names serves all of an account's requests.
         if let Some(account) = self.buckets.account(bucket.account).filter(|_| self.heeds_payers) {
             (request.demand.queue, request.demand.payer) = (account.queue.clone(), account.payer.clone());
         }
+        bucket
+    }
+
+    fn file(&mut self, id: RequestId, mut request: Request) {
+        let bucket = self.put_in_bucket(id, &mut request);
         licence_seekers(&request.demand).for_each(|seeker| *self.licence_seekers.entry(seeker).or_default() += 1);
         self.urgent += usize::from(request.urgent);
         self.entries.insert(id, Box::new(Entry { request, bucket, told: None }));

@@ -37,6 +37,9 @@ impl Scheduler {
     /// Has everything that follows from queues, groups or the Policy worked out again.
     pub(super) fn outdate_settings(&mut self) {
         self.calendar.next_change = Time::SOON;
+        if !self.backlog.heeds_payers() && self.tells_payers_apart() {
+            self.backlog.heed_payers();
+        }
     }
 
     pub(super) fn follow_calendar(&mut self) {
@@ -47,9 +50,6 @@ impl Scheduler {
         self.groups = self.stated_groups.iter().map(|(name, group)| (name.clone(), group.at(self.now))).collect();
         self.topology.outdate();
         self.books.outdated = true;
-        if self.tells_payers_apart() {
-            self.backlog.heed_payers();
-        }
 
         let (queues, groups) = (|| self.queues.specs(), || self.groups.values());
         let opening_hours = || queues().map(|queue| &queue.windows).chain(groups().map(|group| &group.windows));

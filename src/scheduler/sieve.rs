@@ -18,7 +18,7 @@ use crate::model::{names::QueueName, resources::Amount};
 
 /// So many of a queue's blocked buckets, at least, get to look for a reservation that is left, or for victims.
 const FEWEST_TRIES: usize = 16;
-/// So many families can be asked again after each start.
+/// So many families can be asked again after a start.
 const FEW_FAMILIES: usize = 128;
 
 pub struct Sieve {
@@ -27,6 +27,7 @@ pub struct Sieve {
     /// Everything passes until there have been so many refusals.
     depth: usize,
     refused: usize,
+    started: usize,
     blocked_by_hosts: usize,
     blocked_otherwise: usize,
     /// The families that may have a member which passes, each with the memory from which none does.
@@ -58,6 +59,7 @@ impl Sieve {
             mesh,
             depth,
             refused,
+            started: 0,
             blocked_by_hosts,
             blocked_otherwise,
             hopeful,
@@ -91,8 +93,9 @@ impl Sieve {
         if self.hopeful.get(&family).is_some_and(is_spent) {
             self.hopeful.remove(&family);
         }
-        // It has most likely taken the room that the others were hoping for.
-        if self.mesh == Mesh::NothingElse && self.hopeful.len() <= FEW_FAMILIES {
+        // It has most likely taken the room that the others were hoping for, unless many have started already.
+        self.started += 1;
+        if self.mesh == Mesh::NothingElse && self.hopeful.len() <= FEW_FAMILIES && self.started.is_power_of_two() {
             self.hopeful.retain(|family, _| scheduler.family_may_have_vacancy(*family));
         }
     }
