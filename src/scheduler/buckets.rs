@@ -179,6 +179,10 @@ impl Buckets {
         ids.map(|id| (*id, &self.accounts[id.0 as usize]))
     }
 
+    pub fn count_in(&self, queue: &QueueName) -> usize {
+        self.accounts_in(queue).map(|(_, account)| account.heads.len()).sum()
+    }
+
     pub fn families_in(&self, queue: &QueueName) -> impl Iterator<Item = FamilyId> {
         self.queues.get(queue).into_iter().flat_map(|queue| queue.families.values().copied())
     }

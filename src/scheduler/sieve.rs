@@ -20,6 +20,8 @@ use crate::model::{names::QueueName, resources::Amount};
 const FEWEST_TRIES: usize = 16;
 /// So many families can be asked again after a start.
 const FEW_FAMILIES: usize = 128;
+/// Among so many, it costs little to seek out a family that then turns out not to fit.
+const FEW_BUCKETS: usize = 256;
 
 pub struct Sieve {
     tier: Tier,
@@ -150,7 +152,7 @@ impl Sieve {
         // Most families fail the narrowest mesh, and to ask each now is cheaper than to meet each in the line.
         if mesh == Mesh::NothingElse {
             families.retain(|family| scheduler.family_may_have_vacancy(*family));
-            if families.len() > FEW_FAMILIES {
+            if buckets.count_in(queue) > FEW_BUCKETS {
                 families.retain(|family| self.passes(scheduler, *family, None, contest));
             }
         }
