@@ -4,6 +4,7 @@ mod host_control;
 mod hosts;
 mod import;
 mod job_control;
+mod job_view;
 mod jobs;
 mod licences;
 mod lsf;

@@ -14,8 +14,8 @@ pub async fn now(client: &kube::Client) -> anyhow::Result<Time> {
     let (request, asked) = (http::Request::get("/version").body(Vec::new().into())?, Instant::now());
     let response = timeout(TIMEOUT, client.send(request)).await?.context("cannot reach the API server")?;
     let date = response.headers().get(http::header::DATE).context("the API server's reply has no date")?;
-    let earliest = Time(DateTimeParser::new().parse_timestamp(date)?.as_millisecond());
+    let earliest = Time::from(DateTimeParser::new().parse_timestamp(date)?);
     // The date has whole seconds. Within what it allows, our own clock is the finer one.
     let latest = earliest + Duration::from_secs(1) + asked.elapsed();
-    Ok(Time(Timestamp::now().as_millisecond()).clamp(earliest, latest))
+    Ok(Time::from(Timestamp::now()).clamp(earliest, latest))
 }

@@ -4,6 +4,7 @@ pub mod config;
 pub mod dependency;
 pub mod environment;
 pub mod log;
+pub mod names;
 pub mod options;
 pub mod requirement;
 pub mod script;

@@ -10,9 +10,11 @@ mod lease;
 mod ledger;
 mod metrics;
 mod outbox;
+mod patches;
 mod scrape;
 mod server;
 mod sharing;
+mod tally;
 mod timers;
 mod watch;
 

@@ -9,13 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     command::CommandSpec,
-    job_layout::MOST_TASKS,
     job_policy::JobPolicy,
     job_status::BatchJobStatus,
     scalars::{Span, Tokens},
     template::Template,
 };
 use crate::model::{names::QueueName, task::Part};
+
+pub const MOST_TASKS: u32 = 1000;
 
 /// What to run, and in which queue. Its shape is fixed, and its templates can be changed only while it is Held.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, CustomResource, KubeSchema)]

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{
-    batch_job::BatchJobSpec,
-    keys::{INDEX_LABEL, JOB_LABEL, RANK_LABEL},
+    batch_job::{BatchJobSpec, MOST_TASKS},
+    keys::{API_VERSION, INDEX_LABEL, JOB_LABEL, RANK_LABEL},
     object::Invalid,
 };
 use crate::model::{
@@ -14,7 +14,6 @@ use crate::model::{
     task::{Part, Span, Uid},
 };
 
-pub const MOST_TASKS: u32 = 1000;
 pub const REUSE_NEEDS: &str = "needs spec.command and spec.array, with one task for each element";
 
 /// The part of a job's spec that never changes.
@@ -122,7 +121,7 @@ impl Layout {
     }
 
     /// A job's own name need not be a DNS label.
-    pub fn service_name(&self) -> String {
+    fn service_name(&self) -> String {
         format!("job-{:012x}", self.uid.0.as_u128() >> 80)
     }
 
@@ -188,7 +187,7 @@ impl Layout {
 
     fn owner(&self) -> Value {
         json!({
-            "apiVersion": "sluice.dev/v1alpha1",
+            "apiVersion": API_VERSION,
             "kind": "BatchJob",
             "name": self.job,
             "uid": self.uid,

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::scalars::{Delay, Span};
 use crate::model::queue as model;
 
+pub const MOST_RETRIES: u32 = 1000;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct JobPolicy {
@@ -20,7 +22,7 @@ pub struct JobPolicy {
     pub requeue_exit_codes: Option<Vec<i32>>,
     /// How often a job, or each element of an array, starts again for those causes. A job's value goes before its
     /// queue's. Default: 3.
-    #[schemars(range(max = 1000))]
+    #[schemars(range(max = MOST_RETRIES))]
     pub max_retries: Option<u32>,
     /// How long after its end a job is deleted, with its pods. A job's value goes before its queue's. Default: never.
     pub ttl_after_finished: Option<Delay>,

@@ -38,3 +38,6 @@ pub const LEASE_NAME: &str = "sluice-operator";
 pub const AGENT_LABELS: [(&str, &str); 2] =
     [("app.kubernetes.io/name", "sluice"), ("app.kubernetes.io/component", "agent")];
 pub const AGENT_PORT_NAME: &str = "metrics";
+
+pub const API_VERSION: &str = "sluice.dev/v1alpha1";
+pub const HOSTNAME_LABEL: &str = "kubernetes.io/hostname";

@@ -149,7 +149,7 @@ pub async fn list<K, T>(
 }
 
 pub fn time(stored: &meta::Time) -> Time {
-    Time(stored.0.as_millisecond())
+    Time::from(stored.0)
 }
 
 /// Stored times have whole seconds.

@@ -12,6 +12,11 @@ use crate::model::{
     users::NameList,
 };
 
+pub const MOST_SHARES: u32 = 1_000_000_000;
+/// In one list.
+pub const MOST_NAMES: usize = 10_000;
+pub const LONGEST_NAME: usize = 254;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Value", into = "String")]
 pub struct Quantity(pub quantity::Quantity);
@@ -143,7 +148,7 @@ inline_schema!(Percent, {
     }],
 });
 
-inline_schema!(Share, {"type": "integer", "minimum": 1, "maximum": 1_000_000_000});
+inline_schema!(Share, {"type": "integer", "minimum": 1, "maximum": MOST_SHARES});
 
 inline_schema!(Tokens, {"type": "integer", "minimum": 1, "maximum": 1_000_000_000});
 
@@ -151,6 +156,6 @@ inline_schema!(Tokens, {"type": "integer", "minimum": 1, "maximum": 1_000_000_00
 inline_schema!(Names, {
     "type": "array",
     "minItems": 1,
-    "maxItems": 10_000,
-    "items": {"type": "string", "minLength": 1, "maxLength": 254},
+    "maxItems": MOST_NAMES,
+    "items": {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME},
 });

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::scalars::inline_schema;
 use crate::model::window::{self as model, Period, Windows};
 
+pub const MOST_PERIODS: usize = 30;
+
 /// An hour and perhaps a minute, at each end; or a day, an hour and a minute. Each end is followed by a dash.
 const PERIOD: &str = concat!(
     "^( *(([01]?[0-9]|2[0-3])(:[0-5]?[0-9])?|24(:00?)?) *-){2}$|",
@@ -27,7 +29,7 @@ inline_schema!(Period, {
 #[serde(rename_all = "camelCase")]
 pub struct Window {
     /// It is open in any of these: 19-7, 21:00-06:00, Fri:19:00-Mon:07:00. A day may be a number, with 0 and 7 for Sunday.
-    #[schemars(length(min = 1, max = 30))]
+    #[schemars(length(min = 1, max = MOST_PERIODS))]
     pub periods: Vec<Period>,
     /// Such as Europe/Berlin. Default: UTC.
     #[schemars(with = "Option<String>", length(max = 64))]

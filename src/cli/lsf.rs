@@ -9,17 +9,19 @@ mod columns;
 mod control;
 mod element_pods;
 pub mod env;
+mod facts;
 mod history;
 mod hosts;
 mod limits;
+mod long_form;
 pub mod manual;
 mod modify;
 mod pending;
 mod queues;
+mod resolve;
 mod rows;
 mod session;
 mod site;
-mod story;
 
 use std::{ffi::OsString, process::ExitCode};
 

@@ -45,7 +45,7 @@ impl Simulation {
 /// The cluster's time, be it real or simulated.
 pub async fn now(client: &kube::Client) -> anyhow::Result<Time> {
     match Simulation::clock() {
-        Some(now) => Ok(Time(now.as_millisecond())),
+        Some(now) => Ok(Time::from(now)),
         None => cluster_time::now(client).await,
     }
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use self::{members::Members, pending::PendingTime};
 use super::{
-    jobs::{JobView, counts},
+    job_view::{JobView, counts},
     operator_link::{Link, connect},
     output::{Format, error_text, printable},
     simulation::now,

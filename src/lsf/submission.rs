@@ -4,6 +4,7 @@ use jiff::Zoned;
 use serde_json::{Map, Value, json};
 
 use super::{
+    names::one_name,
     options::{Arguments, BadOption, Opt, no_effect, refused, supported},
     units::{minutes, moment},
 };
@@ -153,11 +154,6 @@ pub fn name_and_array(text: &str) -> Result<(Option<String>, Option<String>), St
         indexed.map_or((text, None), |(name, (list, throttle))| (name, Some(format!("{list}{throttle}"))));
     array.as_deref().map(str::parse::<Array>).transpose().map_err(|problem| format!("Bad job name: {problem}"))?;
     Ok(((!name.is_empty()).then(|| name.into()), array))
-}
-
-/// Kubernetes has only small letters in names, and no underscores.
-pub fn one_name(text: &str) -> Result<String, &'static str> {
-    if text.contains(' ') { Err("name only one") } else { Ok(text.to_lowercase().replace('_', "-")) }
 }
 
 /// `3 75`, or `all ~1 ~2`.

@@ -29,6 +29,12 @@ impl Time {
     }
 }
 
+impl From<Timestamp> for Time {
+    fn from(time: Timestamp) -> Self {
+        Self(time.as_millisecond())
+    }
+}
+
 impl Add<Duration> for Time {
     type Output = Self;
 

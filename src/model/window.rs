@@ -85,7 +85,7 @@ impl Window {
         let minutes = self.periods.iter().flat_map(|period| period.minutes_to_ends(minute)).min().unwrap_or(WEEK);
         let edge = Time(after.0 - after.0.rem_euclid(60_000)) + Duration::from_mins(minutes.into());
         let clock_change = self.zone.following(after.timestamp()).next();
-        clock_change.map_or(edge, |change| edge.min(Time(change.timestamp().as_millisecond())).max(Time(after.0 + 1)))
+        clock_change.map_or(edge, |change| edge.min(Time::from(change.timestamp())).max(Time(after.0 + 1)))
     }
 
     fn minute_of_week(&self, time: Time) -> u32 {
@@ -174,7 +174,7 @@ pub mod tests {
     }
 
     pub fn at(text: &str) -> Time {
-        Time(text.parse::<jiff::Timestamp>().unwrap().as_millisecond())
+        Time::from(text.parse::<jiff::Timestamp>().unwrap())
     }
 
     #[test]

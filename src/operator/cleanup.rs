@@ -8,8 +8,8 @@ use kube::{Api, api::ListParams};
 
 use super::{
     client::{Client, Path},
-    controller::{remove_finalizer, set_taint},
     lease::Candidate,
+    patches::{remove_finalizer, set_taint},
 };
 use crate::api::{
     keys::{JOB_LABEL, RESULT_FINALIZER},

@@ -26,7 +26,6 @@ mod quotas;
 mod start_trouble;
 mod summary;
 mod suspension;
-mod tally;
 mod volumes;
 
 use std::{
@@ -53,12 +52,6 @@ use self::{
     policy::PolicyEntry,
     queues::Queues,
     quotas::Quotas,
-    tally::Tally,
-};
-pub use self::{
-    disposal::remove_finalizer,
-    nodes::set_taint,
-    tally::{Counts, Overdue},
 };
 use super::{
     client::Client,
@@ -68,6 +61,7 @@ use super::{
     metrics::Metrics,
     outbox::{Lane, Outbox},
     scrape::Scraper,
+    tally::Tally,
     timers::Timers,
     watch::{Change, watch},
 };

@@ -6,7 +6,10 @@ use k8s_openapi::api::core::v1::ConfigMap;
 use serde_json::json;
 
 use super::client::{Client, Failure, Path, unknown};
-use crate::{api::queue::Queue, model::task::JobId};
+use crate::{
+    api::{keys::API_VERSION, queue::Queue},
+    model::task::JobId,
+};
 
 const NAME: &str = "sluice-state";
 const NEXT_ID: &str = "nextId";
@@ -79,7 +82,7 @@ impl Ids {
 
 async fn create_default_queue(client: &Client) -> Result<(), Failure> {
     let queue = json!({
-        "apiVersion": "sluice.dev/v1alpha1",
+        "apiVersion": API_VERSION,
         "kind": "Queue",
         "metadata": {"name": "normal"},
         "spec": {"default": true, "priority": 30},

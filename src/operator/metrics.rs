@@ -6,7 +6,7 @@ use prometheus::{
 };
 use strum::IntoEnumIterator;
 
-use super::controller::{Counts, Overdue};
+use super::tally::{Counts, Overdue};
 use crate::{
     api::policy::LicenceStatus,
     model::{

@@ -24,6 +24,12 @@ use crate::model::{
 };
 
 impl Scheduler {
+    /// In the site's own words. With no request that waits, it goes by the last reason.
+    pub fn explain_or(&self, request: Option<RequestId>, last: &Wait) -> Explanation {
+        let explanation = request.and_then(|request| self.explain(request)).unwrap_or_else(|| last.into());
+        Explanation { message: self.policy.word(explanation.reason, explanation.message), ..explanation }
+    }
+
     /// `None` unless the request waits. Like every report, it describes the state after the last cycle.
     /// Its position and start cost more, and are asked for apart.
     pub fn explain(&self, request: RequestId) -> Option<Explanation> {

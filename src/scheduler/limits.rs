@@ -21,7 +21,7 @@ pub struct Shortfall {
 
 impl Shortfall {
     /// Whether no ending could make it good.
-    pub fn is_hopeless(&self) -> bool {
+    fn is_hopeless(&self) -> bool {
         self.asked > self.max && !self.cap.is_for_masters()
     }
 

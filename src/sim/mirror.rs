@@ -73,9 +73,7 @@ impl Mirror {
     /// `None` unless the job waits.
     fn explain(&self, uid: Uid) -> Option<Explanation> {
         let wait = self.jobs[*self.by_uid.get(&uid)?].wait()?;
-        let explanation = self.scheduler.explain(RequestId::Job(uid)).unwrap_or_else(|| wait.into());
-        let message = self.scheduler.policy().word(explanation.reason, explanation.message);
-        Some(Explanation { message, ..explanation })
+        Some(self.scheduler.explain_or(Some(RequestId::Job(uid)), wait))
     }
 
     /// With its position and its start.

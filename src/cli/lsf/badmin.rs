@@ -12,8 +12,8 @@ use crate::{
     api::{object::Object, queue::Queue},
     cli::{host_control::annotate, output::print},
     lsf::{
+        names::one_name,
         options::{Arguments, supported},
-        submission::one_name,
     },
 };
 

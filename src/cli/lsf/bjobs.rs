@@ -5,10 +5,11 @@ use serde_json::json;
 use super::{
     Command, Exit, FAILED,
     columns::{FORMATS, Field, Listing, field, text},
+    facts::{self, megabytes},
+    long_form,
     pending::{self, Level},
     rows::{FILTERS, Row},
     session::Session,
-    story::{self, megabytes},
 };
 use crate::{
     cli::output::{print, printable},
@@ -52,16 +53,16 @@ const FIELDS: &[Field<Row>] = &[
     field("STAT", 6, |row| row.stat.to_string()),
     field("QUEUE", 11, |row| text(row.job.status.queue.as_ref())),
     field("FROM_HOST", 12, |row| text(row.job.submit_host.as_ref())),
-    field("EXEC_HOST", 12, story::exec_hosts),
+    field("EXEC_HOST", 12, facts::exec_hosts),
     field("FIRST_HOST", 12, |row| text(row.hosts.first())),
     field("NEXEC_HOST", 11, |row| text(Some(row.hosts.len()).filter(|count| *count > 0))),
     field("JOB_NAME name", 11, Row::name),
     field("JOB_NAME short_name", 11, short_name),
-    field("SUBMIT_TIME", 12, |row| story::short_time(row.job.created.as_ref())),
-    field("START_TIME", 12, |row| story::short_time(story::start(row))),
-    field("FINISH_TIME", 12, |row| story::short_time(story::end(row))),
-    field("RUN_TIME", 12, |row| format!("{} second(s)", story::run_seconds(row))),
-    field("PEND_TIME", 12, |row| story::pending_seconds(row).to_string()),
+    field("SUBMIT_TIME", 12, |row| facts::short_time(row.job.created.as_ref())),
+    field("START_TIME", 12, |row| facts::short_time(facts::start(row))),
+    field("FINISH_TIME", 12, |row| facts::short_time(facts::end(row))),
+    field("RUN_TIME", 12, |row| format!("{} second(s)", facts::run_seconds(row))),
+    field("PEND_TIME", 12, |row| facts::pending_seconds(row).to_string()),
     field("RUNTIMELIMIT", 12, |row| {
         text(row.job.spec.run_limit.map(|limit| format!("{:.1}", limit.0.as_secs_f64() / 60.0)))
     }),
@@ -72,24 +73,24 @@ const FIELDS: &[Field<Row>] = &[
     field("KILL_REASON", 50, |_| String::new()),
     field("PEND_REASON", 50, |row| text(row.job.status.message.as_ref().filter(|_| row.stat.waits()))),
     field("SUSPEND_REASON", 50, |row| text(row.reason.filter(|_| row.stat.is_suspended()).map(wording::pending))),
-    field("SLOTS", 6, |row| text((!row.stat.waits()).then(|| story::slots(row)))),
-    field("NREQ_SLOT", 10, |row| story::slots(row).to_string()),
-    field("MIN_REQ_PROC", 12, |row| story::slots(row).to_string()),
-    field("MAX_REQ_PROC", 12, |row| story::slots(row).to_string()),
+    field("SLOTS", 6, |row| text((!row.stat.waits()).then(|| facts::slots(row)))),
+    field("NREQ_SLOT", 10, |row| facts::slots(row).to_string()),
+    field("MIN_REQ_PROC", 12, |row| facts::slots(row).to_string()),
+    field("MAX_REQ_PROC", 12, |row| facts::slots(row).to_string()),
     field("PROJ_NAME proj project", 11, |row| row.job.project().into()),
     field("APPLICATION app", 13, |row| text(row.job.spec.run.application.as_ref())),
     field("JOB_PRIORITY priority", 12, |row| row.job.priority.to_string()),
     field("DEPENDENCY", 15, |row| text(row.job.spec.depends_on.as_ref())),
     field("COMMAND cmd", 15, |row| text(row.job.spec.run.command.as_ref())),
     field("EXEC_CWD sub_cwd", 10, |row| text(row.job.spec.run.working_directory.as_ref())),
-    field("OUTPUT_FILE", 11, |row| text(story::file(row, &row.job.spec.run.output))),
-    field("ERROR_FILE", 11, |row| text(story::file(row, &row.job.spec.run.error))),
-    field("CPU_USED", 10, |row| text(story::cpu_seconds(row).map(|seconds| format!("{seconds:.1} second(s)")))),
-    field("MAX_MEM", 10, |row| text(story::peak_memory(row).map(|bytes| format!("{} Mbytes", megabytes(bytes))))),
+    field("OUTPUT_FILE", 11, |row| text(facts::file(row, &row.job.spec.run.output))),
+    field("ERROR_FILE", 11, |row| text(facts::file(row, &row.job.spec.run.error))),
+    field("CPU_USED", 10, |row| text(facts::cpu_seconds(row).map(|seconds| format!("{seconds:.1} second(s)")))),
+    field("MAX_MEM", 10, |row| text(facts::peak_memory(row).map(|bytes| format!("{} Mbytes", megabytes(bytes))))),
     field("MEMLIMIT", 10, |row| {
         text(row.job.spec.run.memory_limit.map(|limit| format!("{} M", megabytes(Resource::Memory.amount(limit.0)))))
     }),
-    field("EFFECTIVE_RESREQ eresreq", 17, story::effective_requirement),
+    field("EFFECTIVE_RESREQ eresreq", 17, facts::effective_requirement),
 ];
 
 /// PSI/J's own query. Its version 0.9.11 raises on any reason in the answer, and then fails every job that it tracks.
@@ -125,7 +126,7 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
     let table = Listing { command: "bjobs", fields: if is_psij { PSIJ_FIELDS } else { FIELDS }, usual };
     let is_plain = !arguments.has("-o") && !arguments.has("-json") && !rows.is_empty();
     if is_plain && (arguments.has("-l") || arguments.has("-UF")) {
-        story::print_all(&session, &rows).await?;
+        long_form::print_all(&session, &rows).await?;
     } else if let Some(level) = level.or(arguments.has("-s").then_some(Level::Kind)).filter(|_| is_plain) {
         let (mut lines, live) =
             (table.lines(&arguments, &rows)?.into_iter(), pending::ask(&session, &rows, level).await);

@@ -14,7 +14,7 @@ use k8s_openapi::api::core::v1::Pod;
 use kube::{Api, api::LogParams};
 use tokio::time::timeout;
 
-use super::{Command, element_pods::Excerpt, rows::FILTERS, session::Session, story};
+use super::{Command, element_pods::Excerpt, facts, rows::FILTERS, session::Session};
 use crate::{
     api::job_layout::Layout,
     cli::{output::print, target::JobTarget},
@@ -42,7 +42,7 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
     ensure!(!row.stat.waits() || row.stat == Stat::Wait, "Job <{}>: Not yet started", found.asked);
     let run = &row.job.spec.run;
     print("<< output from stdout >>")?;
-    let Some(output) = story::file(row, &run.output) else {
+    let Some(output) = facts::file(row, &run.output) else {
         let layout = Layout::new(found.job.name(), found.job.uid(), &found.job.spec()?)?;
         let selection = JobTarget::new(&found.asked).select(&found.job)?;
         let element = selection.and_then(|selection| selection.elements.iter().next()).unwrap_or(Element(0));
@@ -63,7 +63,7 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
         return print_log(&session, &pod, arguments.has("-f")).await;
     };
     let open = |path: &str, ending: &str| {
-        let mut path = Path::new(&story::expanded(row, run.working_directory.as_deref().unwrap_or("/"))).join(path);
+        let mut path = Path::new(&facts::expanded(row, run.working_directory.as_deref().unwrap_or("/"))).join(path);
         if path.is_dir() {
             path.push(format!("{}.{ending}", row.id()));
         }
@@ -74,7 +74,7 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
     while io::copy(&mut file, &mut io::stdout()).map(|_| goes_on)? {
         goes_on = timeout(Duration::from_millis(250), &mut ended).await.is_err();
     }
-    if let Some(error) = story::file(row, &run.error).filter(|error| *error != output || error.ends_with('/')) {
+    if let Some(error) = facts::file(row, &run.error).filter(|error| *error != output || error.ends_with('/')) {
         print("\n<< output from stderr >>")?;
         io::copy(&mut open(&error, "err")?, &mut io::stdout())?;
     }

@@ -5,34 +5,34 @@ mod request;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use k8s_openapi::{
-    ByteString,
-    api::core::v1::{Node, Secret},
-};
+use k8s_openapi::{ByteString, api::core::v1::Secret};
 use kube::{Api, api::DeleteParams};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use self::request::Request;
-pub use self::request::{resolve_dependency, resolve_requirement};
 use super::{
     Command, Exit, FAILED,
     bpeek::print_log,
+    resolve::check_size,
     session::{Job, Outage, Session},
 };
 use crate::{
-    api::{command::secret_name, job_status::BatchJobStatus, keys::USER_ANNOTATION, node, policy::Site},
+    api::{
+        command::secret_name,
+        job_status::BatchJobStatus,
+        keys::{API_VERSION, USER_ANNOTATION},
+    },
     cli::{
         job_control::{Verb, control},
         output::{error_text, print, printable},
         service::shutdown_signal,
         target::JobTarget,
     },
-    lsf::{options::Arguments, requirement::Requirement, submission::OPTIONS},
+    lsf::{options::Arguments, submission::OPTIONS},
     model::{
         launch::PRIVATE_KEYS,
         reason::{Phase, Reason},
-        resources::{Resource, Resources},
     },
 };
 
@@ -130,36 +130,13 @@ fn announce(request: &Request, job: &Job) -> anyhow::Result<()> {
 
 fn secret(request: &Request, job: &Job) -> serde_json::Result<Secret> {
     let data = PRIVATE_KEYS.into_iter().zip(request.private.parts().map(|part| json!(ByteString(part.into()))));
-    let owner = json!({"apiVersion": "sluice.dev/v1alpha1", "kind": "BatchJob", "name": job.name(), "uid": job.uid()});
+    let owner = json!({"apiVersion": API_VERSION, "kind": "BatchJob", "name": job.name(), "uid": job.uid()});
     serde_json::from_value(json!({
         "metadata": {"name": secret_name(job.uid()), "ownerReferences": [owner], "annotations": {USER_ANNOTATION: request.user}},
         "type": "Opaque",
         "immutable": true,
         "data": Value::from_iter(data),
     }))
-}
-
-/// Such a job would wait for ever, and most often for a slip of unit.
-pub async fn check_size(session: &Session, requirement: &Requirement, site: &Site) -> anyhow::Result<()> {
-    let Ok(nodes) = session.all::<Node>().await else { return Ok(()) };
-    let mut largest = Resources::default();
-    nodes.iter().filter_map(|node| node::facts(node).ok()).for_each(|facts| largest.raise_to(&facts.host.allocatable));
-    let asked = |resource| requirement.requests.get(&resource).copied().unwrap_or(0);
-    match [Resource::Cpu, Resource::Memory].map(|resource| (asked(resource.clone()), largest.get(&resource))) {
-        _ if nodes.is_empty() => Ok(()),
-        [(asked, most), _] if asked > most => bail!(
-            "Too many processors requested: {} on one host, and the largest has {}; spread them with span[ptile]",
-            Resource::Cpu.rounded(asked),
-            Resource::Cpu.rounded(most)
-        ),
-        [_, (asked, most)] if asked > most => bail!(
-            "Error in rusage section: it asks for {} of memory, and the largest host has {}. A bare number is in {}",
-            Resource::Memory.rounded(asked),
-            Resource::Memory.rounded(most),
-            site.unit.unwrap_or_default()
-        ),
-        _ => Ok(()),
-    }
 }
 
 /// A job that bsub does not vouch for must not run, since its client will submit it again.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use tokio::time::{sleep, timeout};
 
-use super::{Command, bsub::resolve_dependency, rows::Found, session::Session};
+use super::{Command, resolve::resolve_dependency, rows::Found, session::Session};
 use crate::{
     api::job_layout::Layout,
     lsf::{

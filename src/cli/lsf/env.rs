@@ -1,10 +1,6 @@
 //! `sluice lsf-env`
 
-use std::{
-    env, fs,
-    os::unix::fs::symlink,
-    path::{Path, PathBuf},
-};
+use std::{env, fs, os::unix::fs::symlink, path::Path};
 
 use anyhow::{Context, ensure};
 
@@ -65,11 +61,4 @@ pub fn link_commands(bin: &Path) -> anyhow::Result<()> {
         symlink(env::current_exe()?, &link).with_context(|| format!("cannot make {}", link.display()))?;
     }
     Ok(())
-}
-
-/// The directory that was written here. A user may have put its links on the PATH and sourced nothing.
-pub fn installation() -> Option<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let inner = env::var_os("LSF_ENVDIR").map(PathBuf::from).into_iter().chain(env::split_paths(&path));
-    inner.filter_map(|inner| Some(inner.parent()?.to_owned())).find(|top| top.join("conf/lsf.conf").is_file())
 }

@@ -3,9 +3,10 @@
 use super::{
     Command, Exit, FAILED,
     columns::{Field, Listing, field},
+    facts::{self, cpu_seconds, pending_seconds, run_seconds, turnaround_seconds},
+    long_form,
     rows::{FILTERS, Row},
     session::Session,
-    story::{self, cpu_seconds, pending_seconds, run_seconds},
 };
 use crate::{
     cli::output::print,
@@ -66,7 +67,7 @@ async fn bhist(session: Session, arguments: Arguments) -> anyhow::Result<()> {
         matching(&session, &arguments, arguments.has("-a") || only_finished, |stat| stat.is_final() || !only_finished)
             .await?;
     if arguments.has("-l") {
-        return story::print_all(&session, &rows).await;
+        return long_form::print_all(&session, &rows).await;
     }
     print("Summary of time in seconds spent in various states:")?;
     let usual = "jobid user job_name pend psusp run ususp ssusp unkwn total";
@@ -79,10 +80,10 @@ async fn bacct(session: Session, arguments: Arguments) -> anyhow::Result<()> {
         matching(&session, &arguments, true, |stat| (done && stat == Stat::Done) || (exited && stat == Stat::Exit))
             .await?;
     if arguments.has("-l") {
-        story::print_all(&session, &rows).await?;
+        long_form::print_all(&session, &rows).await?;
     }
     let count = |stat| rows.iter().filter(|row| row.stat == stat).count();
-    let turnaround = |row: &Row| (pending_seconds(row) + run_seconds(row)) as f64;
+    let turnaround = |row: &Row| turnaround_seconds(row) as f64;
     let measures: [(_, Measure); 6] = [
         ("CPU time", &cpu_seconds),
         ("wait time in queue", &|row| Some(pending_seconds(row) as f64)),
@@ -112,7 +113,7 @@ async fn bacct(session: Session, arguments: Arguments) -> anyhow::Result<()> {
         }
     }
     let first = rows.iter().filter_map(|row| Some(row.job.created.as_ref()?.0)).min();
-    if let Some((first, last)) = first.zip(rows.iter().filter_map(|row| Some(story::end(row)?.0)).max()) {
+    if let Some((first, last)) = first.zip(rows.iter().filter_map(|row| Some(facts::end(row)?.0)).max()) {
         let hours = (last.as_second() - first.as_second()).max(1) as f64 / 3600.0;
         lines.push(format!(" Total throughput: {:.2} (jobs/hour) during {hours:.2} hours", rows.len() as f64 / hours));
     }

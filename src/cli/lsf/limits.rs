@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::{
     Command,
     columns::{FORMATS, Field, Listing, field, text},
+    facts::slots,
     session::Session,
-    story::slots,
 };
 use crate::{
     api::scalars::stated,

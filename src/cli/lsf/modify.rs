@@ -9,7 +9,7 @@ use tokio::time::timeout;
 
 use super::{
     Command,
-    bsub::{check_size, resolve_dependency, resolve_requirement},
+    resolve::{check_size, resolve_dependency, resolve_requirement},
     rows::Found,
     session::Session,
 };
@@ -17,9 +17,10 @@ use crate::{
     api::keys::REQUESTED_ANNOTATION,
     cli::output::print,
     lsf::{
+        names::one_name,
         options::{Arguments, supported},
         requirement::SOURCES,
-        submission::{self, CHANGEABLE, REMOVABLE, one_name},
+        submission::{self, CHANGEABLE, REMOVABLE},
     },
 };
 

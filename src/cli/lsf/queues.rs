@@ -17,8 +17,8 @@ use crate::{
     },
     cli::output::{print, printable},
     lsf::{
+        names::one_name,
         options::{Arguments, no_effect, supported},
-        submission::one_name,
     },
     model::{
         policy::{Consumer, Limit, Policy},

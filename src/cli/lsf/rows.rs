@@ -17,10 +17,10 @@ use crate::{
         object::{Object, list},
         pod::PodFacts,
     },
-    cli::{jobs::JobView, simulation::Simulation, target::JobTarget},
+    cli::{job_view::JobView, simulation::Simulation, target::JobTarget},
     lsf::{
+        names::one_name,
         options::{Arguments, Opt, supported},
-        submission::one_name,
         wording::Stat,
     },
     model::{elements::ElementSet, host_pattern::matches_wildcards, names::HostName, reason::Reason, task::JobId},

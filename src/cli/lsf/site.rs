@@ -1,11 +1,14 @@
 //! `bparams`, `lsid`, `lsclusters` and `lsadmin`: the site's settings, by LSF's names.
 
-use std::path::Path;
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 
 use anyhow::ensure;
 use k8s_openapi::api::core::v1::Node;
 
-use super::{Command, env::installation, session::Session};
+use super::{Command, session::Session};
 use crate::{
     api::queue::{Queue, QueueStatus},
     cli::output::{aligned, print},
@@ -119,4 +122,11 @@ async fn lsclusters(session: Session) -> anyhow::Result<()> {
     let row = [&settings.cluster, "ok", "sluice-operator", "-", &nodes.len().to_string(), &nodes.len().to_string()]
         .map(String::from);
     print(&aligned(&header, [row.into()], 1).join("\n"))
+}
+
+/// The directory that `sluice lsf-env` wrote. A user may have put its links on the PATH and sourced nothing.
+fn installation() -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let inner = env::var_os("LSF_ENVDIR").map(PathBuf::from).into_iter().chain(env::split_paths(&path));
+    inner.filter_map(|inner| Some(inner.parent()?.to_owned())).find(|top| top.join("conf/lsf.conf").is_file())
 }

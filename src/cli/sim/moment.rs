@@ -42,7 +42,7 @@ impl Moment {
         let time = match self {
             Self::Seconds(seconds) => trace.epoch + seconds,
             Self::AfterFirstSubmission(duration) => first + duration,
-            Self::At(time) => Time(time.as_millisecond()),
+            Self::At(time) => Time::from(time),
         };
         ensure!(
             time >= first,

@@ -39,7 +39,7 @@ pub fn sections(live: &Detail, now: Time) -> Vec<String> {
 }
 
 fn moment(time: Timestamp, now: Time) -> String {
-    let seconds = Time(time.as_millisecond()).since(now).as_secs_f64().ceil();
+    let seconds = Time::from(time).since(now).as_secs_f64().ceil();
     format!("{time:.0} (in {})", Hms(Duration::from_secs_f64(seconds)))
 }
 

@@ -10,9 +10,8 @@ use super::{
     names::Namer,
     record::{Record, Setting, named},
     sections::cells,
-    values::MOST_NAMES,
 };
-use crate::api::{host_group::HostGroupSpec, queue::HostGroupChoice};
+use crate::api::{host_group::HostGroupSpec, queue::HostGroupChoice, scalars::MOST_NAMES};
 
 const MOST_CHOICES: usize = 1000;
 

@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 
-use crate::{api::host_group::HostGroupSpec, model::host_pattern::matches_wildcards};
+use crate::{
+    api::{host_group::HostGroupSpec, keys::HOSTNAME_LABEL},
+    model::host_pattern::matches_wildcards,
+};
 
-pub const HOST_LABEL: &str = "kubernetes.io/hostname";
 /// It keeps a pattern within the length of a name.
 const RANGES_IN_A_PATTERN: usize = 8;
 
@@ -65,7 +67,7 @@ impl HostSet {
             }
             Self::AllBut(names) => {
                 let values = Some(Vec::from_iter(names.iter().cloned()));
-                let others = LabelSelectorRequirement { key: HOST_LABEL.into(), operator: "NotIn".into(), values };
+                let others = LabelSelectorRequirement { key: HOSTNAME_LABEL.into(), operator: "NotIn".into(), values };
                 let match_expressions = (!names.is_empty()).then_some(vec![others]);
                 let node_selector = Some(LabelSelector { match_expressions, match_labels: None });
                 HostGroupSpec { node_selector, ..Default::default() }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{
-    host_set::{HOST_LABEL, HostSet, expanded},
-    names::{Namer, is_label, valid},
+    host_set::{HostSet, expanded},
+    names::{Namer, is_label},
     note::Note,
     record::{Record, Setting},
     values::flag,
 };
-use crate::model::host_pattern::matches_wildcards;
+use crate::{api::keys::HOSTNAME_LABEL, lsf::names::valid, model::host_pattern::matches_wildcards};
 
 const MOST_HOSTS: usize = 100_000;
 /// In all lists together, once groups, ranges and wildcards are written out.
@@ -99,7 +99,7 @@ impl Inventory {
                 let why = if node == valid(name) { "as Kubernetes needs" } else { "since another has its name" };
                 changed.get_or_insert_with(|| format!("{word} is renamed {why}: {node}"));
             }
-            let labels = || [(HOST_LABEL.into(), node.clone())].into();
+            let labels = || [(HOSTNAME_LABEL.into(), node.clone())].into();
             self.hosts.entry(node.clone()).or_insert_with(|| Host { labels: labels(), ..Host::default() });
             nodes.insert(node);
         }

@@ -10,14 +10,13 @@ use super::{
 };
 use crate::{
     api::{
-        job_policy::JobPolicy,
+        job_policy::{JobPolicy, MOST_RETRIES},
         queue::RunLimit,
         scalars::{Delay, Span},
     },
     lsf::{submission::exit_codes, units::count},
 };
 
-const MOST_RETRIES: u32 = 1000;
 const LONGEST_KEPT: u32 = 1_000_000_000;
 
 pub fn run_limit(queue: &Record, params: &Params) -> Option<RunLimit> {

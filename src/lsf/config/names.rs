@@ -3,10 +3,8 @@
 use std::collections::HashMap;
 
 use super::record::Setting;
-use crate::lsf::submission::one_name;
+use crate::lsf::names::{LONGEST, valid};
 
-/// That of a label's value.
-const LONGEST: usize = 63;
 /// For a dash and a number.
 const SUFFIX_ROOM: usize = 8;
 
@@ -61,15 +59,6 @@ impl Namer {
         self.taken.insert(name.clone(), 1);
         name
     }
-}
-
-/// What bsub makes of a name, less whatever Kubernetes would still refuse.
-pub fn valid(name: &str) -> String {
-    let name = one_name(&name.replace(' ', "-")).unwrap_or_default();
-    let name = String::from_iter(name.chars().map(|c| if c.is_ascii_alphanumeric() || c == '.' { c } else { '-' }));
-    let parts = name[..name.len().min(LONGEST)].split('.').map(|part| part.trim_matches('-'));
-    let name = Vec::from_iter(parts.filter(|part| !part.is_empty())).join(".");
-    if name.is_empty() { "unnamed".into() } else { name }
 }
 
 /// Whether it may be a label's key or value, or a licence's name.

@@ -9,7 +9,7 @@ use super::{
     host_groups::{items, preferred},
     host_set::HostSet,
     job_rules::{job_policy, run_limit, task_limit},
-    names::{Namer, valid},
+    names::Namer,
     note::Note,
     ordering::{absolute_priority, fair_share},
     record::{Record, Setting, named},
@@ -17,11 +17,14 @@ use super::{
     values::{clauses, description, flag, names, slots, time_limit, window},
     week::Week,
 };
-use crate::api::{
-    load_sched::LoadSched,
-    policy::{Limit, Per},
-    queue::{During, HostGroupChoice, QueueSpec},
-    scalars::{Names, Quantities},
+use crate::{
+    api::{
+        load_sched::LoadSched,
+        policy::{Limit, Per},
+        queue::{During, HostGroupChoice, QueueSpec},
+        scalars::{Names, Quantities},
+    },
+    lsf::names::valid,
 };
 
 const DEFAULT_PRIORITY: i32 = 1;

@@ -2,8 +2,8 @@
 
 use jiff::tz::TimeZone;
 
-use super::week::{MOST_PERIODS, Week};
-use crate::api::window::Window;
+use super::week::Week;
+use crate::api::window::{MOST_PERIODS, Window};
 
 /// It also bounds how deep brackets nest.
 const LONGEST_CONDITION: usize = 1000;

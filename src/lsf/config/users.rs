@@ -8,12 +8,12 @@ use super::{
     limits::Limits,
     note::Note,
     record::{Record, Setting, named},
-    values::{MOST_NAMES, amount, names, shares, whole},
+    values::{amount, names, shares, whole},
     week::{Week, phases},
 };
 use crate::api::{
     policy::{Limit, Per, UserGroup},
-    scalars::{Names, Share},
+    scalars::{MOST_NAMES, Names, Share},
 };
 
 const DEEPEST: usize = 32;

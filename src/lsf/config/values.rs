@@ -6,7 +6,7 @@ use super::{record::Setting, sections::cells, times::Clock};
 use crate::{
     api::{
         policy::Unit,
-        scalars::{Names, Quantities, Quantity, Share, Span},
+        scalars::{LONGEST_NAME, MOST_NAMES, MOST_SHARES, Names, Quantities, Quantity, Share, Span},
         window::Window,
     },
     lsf::units,
@@ -15,11 +15,8 @@ use crate::{
 
 /// The admission policies take less for a slip of unit.
 const LEAST_BYTES: i64 = 1_000_000;
-pub const MOST_NAMES: usize = 10_000;
-const LONGEST_NAME: usize = 254;
 /// Annotations take 256 KiB in all, and `kubectl apply` adds a copy as JSON, in which a byte may become six.
 const LONGEST_DESCRIPTION: usize = 16_000;
-const MOST_SHARES: u32 = 1_000_000_000;
 
 pub fn flag(text: &str) -> Result<bool, String> {
     match text.to_ascii_lowercase().as_str() {

@@ -5,7 +5,7 @@ use std::{collections::HashSet, rc::Rc};
 use jiff::tz::TimeZone;
 
 use crate::{
-    api::window::Window,
+    api::window::{MOST_PERIODS, Window},
     model::{
         time::Time,
         window::{self as model, Period},
@@ -16,7 +16,6 @@ const DAY: u32 = 24 * 60;
 const WEEK: u32 = 7 * DAY;
 /// Minutes from the epoch to the first Sunday.
 const SUNDAY: i64 = 3 * DAY as i64;
-pub const MOST_PERIODS: usize = 30;
 
 #[derive(Clone, Debug)]
 pub struct Week {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::record::Hosts;
 use crate::{
-    lsf::submission::one_name,
+    lsf::names::valid,
     model::{names::HostName, time::Time},
 };
 
@@ -20,9 +20,7 @@ impl Occupancy {
         let end = end.max(start + Duration::from_millis(1));
         for (host, slots) in hosts {
             let changes = [(start, i64::from(*slots)), (end, -i64::from(*slots))];
-            if let Ok(name) = one_name(host) {
-                self.0.entry(name).or_default().extend(changes);
-            }
+            self.0.entry(valid(host)).or_default().extend(changes);
         }
     }
 

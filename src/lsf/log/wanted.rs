@@ -4,7 +4,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use crate::{
     api::{policy::Site, selector::host_term},
-    lsf::{options::Arguments, requirement::Requirement, select::MEASURED, submission::one_name},
+    lsf::{names::valid, options::Arguments, requirement::Requirement, select::MEASURED},
     model::{
         constraints::{Constraints, HostRule, RuleSource},
         resources::{Amount, Resource},
@@ -40,7 +40,7 @@ impl Wanted<'_> {
 
     /// With what is only rough about it.
     pub fn ask(&self, site: &Site) -> (Ask, Vec<&'static str>) {
-        let name = |text: &str| one_name(text).ok().filter(|name| !name.is_empty());
+        let name = |text: &str| (!text.is_empty()).then(|| valid(text));
         let project = Some(&*self.project).filter(|project| !project.is_empty());
         let payer = Payer {
             application: name(&self.application).as_deref().map(Into::into),

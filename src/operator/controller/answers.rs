@@ -22,9 +22,7 @@ impl Controller {
     /// `None` unless the job or pod waits for a host. Its status then says all that there is to say.
     pub fn explain(&self, uid: Uid) -> Option<Explanation> {
         let (request, wait) = self.wait_of_pod(uid).or_else(|| self.wait_of_job(uid))?;
-        let explanation = request.and_then(|request| self.scheduler.explain(request)).unwrap_or_else(|| wait.into());
-        let message = self.scheduler.policy().word(explanation.reason, explanation.message);
-        Some(Explanation { message, ..explanation })
+        Some(self.scheduler.explain_or(request, wait))
     }
 
     /// An explanation with its position. Unless more than `most_waiting` jobs wait, also a copy of the scheduler, from

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
     Controller, Subject,
@@ -10,11 +10,10 @@ use super::{
     pods::PodEntry,
 };
 use crate::{
-    api::keys::RESULT_FINALIZER,
     model::{task::Uid, time::Time},
     operator::{
-        client::{Client, Failure, Path},
         outbox::Lane,
+        patches::{release_ended, remove_finalizer},
     },
 };
 
@@ -115,19 +114,4 @@ impl Controller {
             controller.dirty_pods.insert(uid);
         })
     }
-}
-
-pub async fn remove_finalizer(client: &Client, pod: &Path, uid: Uid) -> Result<(), Failure> {
-    client.patch(pod, &without_finalizer(uid)).await
-}
-
-/// Also clears the pod's managed fields, which nobody needs any more. Keeping them would double the write's cost.
-async fn release_ended(client: &Client, pod: &Path, uid: Uid) -> Result<(), Failure> {
-    let mut patch = without_finalizer(uid);
-    patch["metadata"]["managedFields"] = json!([{}]);
-    client.patch(pod, &patch).await
-}
-
-fn without_finalizer(uid: Uid) -> Value {
-    json!({"metadata": {"uid": uid, "$deleteFromPrimitiveList/finalizers": [RESULT_FINALIZER]}})
 }

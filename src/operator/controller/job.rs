@@ -32,7 +32,7 @@ use self::{
     chunks::Reuse,
     dependencies::Dependence,
     dispatch::Service,
-    offer::{Offer, Plan, Sized},
+    offer::{Offer, Plan, PodDemand},
     publication::Publication,
     restore::read_spec,
     run::{Run, Slot, Stage},
@@ -120,7 +120,7 @@ pub struct Job {
 pub struct Pools {
     specs: Pool<Common>,
     pods: Pool<String>,
-    offers: Pool<Vec<Sized>>,
+    offers: Pool<Vec<PodDemand>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

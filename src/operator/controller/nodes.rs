@@ -7,13 +7,9 @@ use super::{
     chores::{Chore, Request, request},
 };
 use crate::{
-    api::{freezing::Frozen, node, object::Object, pod::PodFacts},
+    api::{freezing::Frozen, node, pod::PodFacts},
     model::{load::LoadIndex, names::HostName, task::TaskId, time::Time},
-    operator::{
-        client::{Client, Failure, Path, unknown},
-        outbox::Lane,
-        watch::Change,
-    },
+    operator::{outbox::Lane, patches::set_taint, watch::Change},
 };
 
 #[derive(Default)]
@@ -93,20 +89,4 @@ impl Controller {
         let (client, host, index) = (self.client.clone(), host.clone(), self.nodes.get(host)?.wanted_taint);
         request(async move { set_taint(&client, host.as_str(), index).await }, |_, ()| {})
     }
-}
-
-/// Fails with a conflict if the node changes between the read and the write.
-pub async fn set_taint(client: &Client, host: &str, index: Option<LoadIndex>) -> Result<(), Failure> {
-    let path = Path::of::<Node>(None, host);
-    let Some(node) = client.get::<Object<Node>>(&path, "").await? else { return Ok(()) };
-    if let Some(patch) = node::taint_patch(&node, index).map_err(unknown)? {
-        client.patch(&path, &patch).await?;
-        tracing::info!(
-            host,
-            index = index.map(<&str>::from),
-            "{}",
-            if index.is_some() { "tainted" } else { "untainted" }
-        );
-    }
-    Ok(())
 }

@@ -11,7 +11,6 @@ use super::{
     guest_gangs::GangName,
     preemption::Preemption,
     suspension::Suspension,
-    tally::Standing,
 };
 use crate::{
     api::{keys::JOB_LABEL, pod::PodFacts, scalars::stated},
@@ -21,7 +20,7 @@ use crate::{
         task::{Charge, Occupant, RequestId, RunId, TaskId, Uid},
         time::Time,
     },
-    operator::{client::Path, watch::Change},
+    operator::{client::Path, tally::Standing, watch::Change},
 };
 
 pub struct PodEntry {
@@ -61,7 +60,7 @@ impl PodEntry {
     }
 
     /// The task that its owner and annotation say it was created for.
-    pub fn claimed_task(&self) -> Option<TaskId> {
+    fn claimed_task(&self) -> Option<TaskId> {
         let (job, terms) = (self.facts.batch.as_ref()?.job?, self.facts.terms()?);
         Some(TaskId { run: RunId { job, element: Element(terms.position) }, part: terms.part? })
     }

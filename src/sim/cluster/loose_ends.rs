@@ -3,13 +3,14 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::Cluster;
-use crate::model::{
-    names::GroupName,
-    resources::{Amount, Resource},
-    trace::Trace,
+use crate::{
+    api::keys::HOSTNAME_LABEL,
+    model::{
+        names::GroupName,
+        resources::{Amount, Resource},
+        trace::Trace,
+    },
 };
-
-const HOSTNAME_LABEL: &str = "kubernetes.io/hostname";
 
 impl Cluster {
     /// What the configuration does not speak of holds no job back.

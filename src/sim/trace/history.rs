@@ -126,7 +126,7 @@ impl History {
             self.cpus = Self::begin(record).ok().flatten().ok_or(Skip::Malformed)?.cpus;
             return Ok(());
         };
-        let time = |time: Timestamp| Time(time.as_millisecond());
+        let time = Time::from;
         let (started, ended) = match (entry.started.map(time), entry.ended.map(time)) {
             (None, None) => Err(Skip::StillWaiting),
             (None, Some(_)) => Err(Skip::NeverStarted),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use foldhash::{HashMap, HashSet};
 
 use crate::{
-    lsf::submission::one_name,
+    lsf::names::{one_name, valid},
     model::{
         names::QueueName,
         resources::{Amount, Resource},
@@ -174,9 +174,5 @@ fn seconds(number: f64) -> Option<Duration> {
 
 /// Only a name that a Queue could have.
 fn queue_name(word: &str) -> Option<QueueName> {
-    let name = one_name(word).ok()?;
-    let is_usable = name.len() <= 63
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
-        && name.trim_matches(['-', '.']) == name;
-    is_usable.then(|| name.as_str().into())
+    one_name(word).ok().filter(|name| *name == valid(word)).map(|name| name.as_str().into())
 }

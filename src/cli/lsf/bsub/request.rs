@@ -7,26 +7,28 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::BSUB;
 use crate::{
     api::{
-        keys::{AWAITED_ANNOTATION, REQUESTED_ANNOTATION, SUBMIT_HOST_ANNOTATION},
+        keys::{API_VERSION, AWAITED_ANNOTATION, REQUESTED_ANNOTATION, SUBMIT_HOST_ANNOTATION},
         policy::Site,
     },
-    cli::lsf::session::Session,
+    cli::lsf::{
+        resolve::{resolve_dependency, resolve_requirement},
+        session::Session,
+    },
     lsf::{
-        dependency, environment,
-        options::{Arguments, BadOption},
+        environment,
+        options::Arguments,
         requirement::{Requirement, SOURCES},
         script::Script,
-        select::Selection,
         submission::{self, command_line, quote},
     },
-    model::{dependency::Dependency, host_pattern::matches_wildcards, launch::Private},
+    model::launch::Private,
 };
 
 /// A Secret holds a mebibyte.
@@ -92,56 +94,8 @@ impl Request {
         let requested = Vec::from_iter(arguments.given.iter().filter(|(option, _)| SOURCES.contains(&&**option)));
         let annotations = json!({AWAITED_ANNOTATION: "", SUBMIT_HOST_ANNOTATION: host, REQUESTED_ANNOTATION: json!(requested).to_string()});
         let metadata = json!({"name": name, "annotations": annotations});
-        let manifest =
-            json!({"apiVersion": "sluice.dev/v1alpha1", "kind": "BatchJob", "metadata": metadata, "spec": spec});
+        let manifest = json!({"apiVersion": API_VERSION, "kind": "BatchJob", "metadata": metadata, "spec": spec});
         Ok(Self { arguments, user, name, site, requirement, private, manifest })
-    }
-}
-
-/// The cluster is asked only for what the options need.
-pub async fn resolve_requirement(session: &Session, arguments: &Arguments) -> anyhow::Result<(Requirement, Site)> {
-    let needs_policy = ["-M", "-R", "-gpu"].iter().any(|option| arguments.has(option));
-    let policy = if needs_policy { session.policy().await?.0 } else { Default::default() };
-    let (site, licences) = (policy.site.unwrap_or_default(), policy.licences.unwrap_or_default());
-    let mut requirement = Requirement::new(arguments, &site)?;
-    if let Some(unknown) = requirement.licences.keys().find(|name| !licences.contains_key(*name)) {
-        bail!(BadOption::new(
-            "-R",
-            format!("Error in rusage section: {unknown} is not mem, tmp, ngpus_physical or a licence")
-        ));
-    }
-    // `others` admits every host, and leaves only preferences.
-    let named = arguments.get("-m").into_iter().flat_map(str::split_whitespace);
-    let named = Vec::from_iter(named.filter_map(|item| item.split(['+', '!']).next()));
-    if !named.is_empty() && !named.iter().any(|name| matches!(*name, "others" | "all")) {
-        let hosts =
-            Selection::on_label("kubernetes.io/hostname", "In", session.host_labels(&named).await.context("-m")?);
-        requirement.selection = requirement.selection.and(hosts).map_err(anyhow::Error::msg)?;
-    }
-    Ok((requirement, site))
-}
-
-/// The expression of `-w`, by ids, all of which exist.
-pub async fn resolve_dependency(session: &Session, arguments: &Arguments) -> anyhow::Result<Option<String>> {
-    let Some(expression) = arguments.get("-w") else { return Ok(None) };
-    let bad = |problem: String| BadOption::new("-w", problem);
-    let by_ids = match dependency::by_ids(expression, |_| Vec::new()) {
-        Ok(has_only_ids) => has_only_ids,
-        Err(_) => {
-            let own = session.find(&Arguments::default(), true).await?.found;
-            let named = |name: &str| {
-                let matching = own.iter().filter(|found| matches_wildcards(name, found.view.display_name()));
-                matching.filter_map(|found| found.view.status.id).collect()
-            };
-            dependency::by_ids(expression, named).map_err(bad)?
-        }
-    };
-    let parsed: Dependency = by_ids.parse().map_err(|problem| bad(format!("in {by_ids}, {problem}")))?;
-    let ids = parsed.ids().map(|id| id.to_string());
-    let parents = session.find(&Arguments { operands: ids.collect(), ..Arguments::default() }, true).await?;
-    match parents.missing.first() {
-        Some(id) => bail!(bad(format!("{id}: No matching job found"))),
-        None => Ok(Some(by_ids)),
     }
 }
 

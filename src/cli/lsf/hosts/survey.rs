@@ -8,12 +8,13 @@ use k8s_openapi::api::core::v1::Node;
 use crate::{
     api::{
         host_group::{HostGroup, HostGroupSpec, HostGroupStatus},
+        keys::HOSTNAME_LABEL,
         node,
         object::Object,
         query::HOSTS_PATH,
     },
     cli::lsf::session::Session,
-    lsf::submission::one_name,
+    lsf::names::one_name,
     model::{host::HostState, load::LoadIndex, report::HostReport, selector::Labels, time::Time},
     scheduler::Scheduler,
 };
@@ -67,15 +68,14 @@ impl Session {
 
     /// By which node affinity knows those hosts.
     pub async fn host_labels(&self, names: &[&str]) -> anyhow::Result<Vec<String>> {
-        let label = |Host { labels, report, .. }| {
-            labels.get("kubernetes.io/hostname").cloned().unwrap_or(report.name.to_string())
-        };
+        let label =
+            |Host { labels, report, .. }| labels.get(HOSTNAME_LABEL).cloned().unwrap_or(report.name.to_string());
         Ok(self.survey(names).await?.into_iter().map(label).collect())
     }
 }
 
 fn without_operator(nodes: &[Object<Node>], groups: &[Object<HostGroup>]) -> Vec<HostReport> {
-    let (mut scheduler, now) = (Scheduler::default(), Time(jiff::Timestamp::now().as_millisecond()));
+    let (mut scheduler, now) = (Scheduler::default(), Time::from(jiff::Timestamp::now()));
     nodes.iter().filter_map(|node| node::facts(node).ok()).for_each(|facts| scheduler.set_host(facts.host, now));
     let models =
         groups.iter().filter_map(|group| group.spec::<HostGroupSpec>().ok()?.to_model(group.name().into()).ok());

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use serde_json::json;
 
-use super::{Job, handover::Enquiry, offer::Sized, run::Run};
+use super::{Job, handover::Enquiry, offer::PodDemand, run::Run};
 use crate::{
     api::keys::WITHDRAWN_ANNOTATION,
     model::{
@@ -116,7 +116,7 @@ impl Job {
     }
 
     /// The runs that would see to the `ready` elements, if any of them are to be chunks.
-    pub(super) fn runs_in_chunks(&self, sized: &Sized, ready: &ElementSet) -> Option<ElementSet> {
+    pub(super) fn runs_in_chunks(&self, sized: &PodDemand, ready: &ElementSet) -> Option<ElementSet> {
         let reuse = self.reuse.as_ref().filter(|_| self.reuses_pods() && !sized.exists_first)?;
         let (size, ready) = (reuse.pace?.chunk_size()?, self.idle.intersection(ready));
         let mut runs = reuse.loners.intersection(&ready);

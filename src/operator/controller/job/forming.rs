@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     Job,
-    offer::Sized,
+    offer::PodDemand,
     run::{Run, Slot, Stage},
 };
 use crate::{
@@ -94,7 +94,7 @@ impl Controller {
     }
 
     /// `None` if it is past being placed, or if its pod is on its way.
-    fn size_slot(&mut self, job: &Job, slot: &Slot) -> Option<Result<Sized, Wait>> {
+    fn size_slot(&mut self, job: &Job, slot: &Slot) -> Option<Result<PodDemand, Wait>> {
         let uid = match slot.stage {
             Stage::Open => return job.sized(slot.part).map(|sized| sized.cloned().map_err(Clone::clone)),
             _ => slot.pod()?,

@@ -46,7 +46,7 @@ pub struct Plan {
 #[derive(Clone, PartialEq)]
 pub struct Offer {
     /// For each of the job's plans.
-    pub pods: Arc<Vec<Sized>>,
+    pub pods: Arc<Vec<PodDemand>>,
     /// Whether dry runs vouch for it, and whether recent ones do.
     pub admitted: bool,
     pub confirmed: bool,
@@ -54,7 +54,7 @@ pub struct Offer {
 
 /// What one pod asks for.
 #[derive(Clone, PartialEq)]
-pub struct Sized {
+pub struct PodDemand {
     pub demand: Demand,
     /// Set while it has claims that must be bound on its host before it goes there.
     pub unbound_claims: Option<Box<Needs>>,
@@ -62,9 +62,9 @@ pub struct Sized {
     pub exists_first: bool,
 }
 
-impl Eq for Sized {}
+impl Eq for PodDemand {}
 
-impl Hash for Sized {
+impl Hash for PodDemand {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.demand.hash(hasher);
     }
@@ -92,7 +92,7 @@ impl Job {
         self.plans.get(self.layout.template_of(part))
     }
 
-    pub(super) fn sized(&self, part: Part) -> Option<Result<&Sized, &Wait>> {
+    pub(super) fn sized(&self, part: Part) -> Option<Result<&PodDemand, &Wait>> {
         self.offer.as_ref()?.as_ref().map(|offer| offer.pods.get(self.layout.template_of(part))).transpose()
     }
 
@@ -179,7 +179,7 @@ impl Controller {
         self.check_rules_in_force()?;
 
         let (mut pods, mut all_admitted, mut all_confirmed) =
-            (Vec::<Sized>::with_capacity(job.plans.len()), true, true);
+            (Vec::<PodDemand>::with_capacity(job.plans.len()), true, true);
         // A master's demand holds the shape of its workers.
         for plan in job.plans.iter().rev() {
             let (admitted, confirmed) =
@@ -245,7 +245,7 @@ impl Controller {
         template.map(Some).map_err(|unfit| Wait::Application(unfit.to_string().into()))
     }
 
-    pub(super) fn size(&mut self, job: &Job, part: Part, subject: Subject, needs: &Needs) -> Result<Sized, Wait> {
+    pub(super) fn size(&mut self, job: &Job, part: Part, subject: Subject, needs: &Needs) -> Result<PodDemand, Wait> {
         let queue = job.queue.clone().ok_or(Wait::NoDefaultQueue)?;
         let resolved = self.resolve_volumes(subject, &job.namespace, needs)?;
         let role = match part {
@@ -254,7 +254,7 @@ impl Controller {
             Part::Rank(_) => Role::Task,
         };
         let licences = job.stated(|spec| spec.licences.as_ref()).filter(|_| role != Role::Worker);
-        Ok(Sized {
+        Ok(PodDemand {
             demand: Demand {
                 exclusive: job.stated(|spec| spec.exclusive) == Some(true),
                 payer: job.payer(self.queue_of(job)),

@@ -9,6 +9,7 @@ use super::Job;
 use crate::{
     api::{
         job_status::{Condition, ConditionKind},
+        keys::API_VERSION,
         object::stored_time,
     },
     model::{reason::Reason, task::Uid, time::Hms},
@@ -17,9 +18,9 @@ use crate::{
         controller::{
             Controller, Subject,
             chores::{Chore, Request, request},
-            tally::Overdue,
         },
         outbox::Lane,
+        tally::Overdue,
     },
 };
 
@@ -78,7 +79,7 @@ impl Controller {
             // One name for each wait and limit, so that neither a retry nor a new leader repeats it.
             "metadata": {"name": format!("{}.{}.{}", uid.0, field.to_lowercase(), job.pending.since.0 / 1000)},
             "involvedObject": {
-                "apiVersion": "sluice.dev/v1alpha1",
+                "apiVersion": API_VERSION,
                 "kind": "BatchJob",
                 "namespace": job.namespace,
                 "name": job.name,

@@ -18,10 +18,10 @@ use crate::{
             Controller, Subject,
             chores::{Chore, Request, request},
             disposal::Fate,
-            tally::Standing,
         },
         outbox::Lane,
         sharing::Digest,
+        tally::Standing,
     },
 };
 

@@ -1,6 +1,6 @@
 //! Asking the scheduler for hosts for a job's idle elements, and taking its answers.
 
-use super::{Job, offer::Sized};
+use super::{Job, offer::PodDemand};
 use crate::{
     api::object::time,
     model::{
@@ -54,7 +54,7 @@ impl Controller {
     }
 
     /// The idle elements, or chunks of them, that may start now, and what the first pod of each asks for.
-    fn startable(&mut self, job: &Job) -> Option<Result<(Sized, ElementSet), Wait>> {
+    fn startable(&mut self, job: &Job) -> Option<Result<(PodDemand, ElementSet), Wait>> {
         let sized = job.sized(job.layout.parts().next()?).filter(|_| !job.idle.is_empty())?;
         Some((|| {
             self.check_barriers(job, Subject::Job(job.uid))?;

@@ -1,26 +1,20 @@
-//! What there is to tell of one job, and the long form in which `bjobs`, `bhist` and `bacct` tell it.
+//! The long form in which `bjobs`, `bhist` and `bacct` tell of a job.
 
-use jiff::{Timestamp, tz::TimeZone};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 
 use super::{
     columns::text,
+    facts::{
+        cpu_seconds, effective_requirement, end, exec_hosts, file, formatted, megabytes, peak_memory, slots, start,
+    },
     pending::{self, Level, Live},
     rows::Row,
     session::Session,
 };
 use crate::{
-    api::{command::OutputFile, scalars::stated},
-    cli::{
-        output::{print, printable},
-        simulation::Simulation,
-    },
+    cli::output::{print, printable},
     lsf::wording::{Stat, termination},
-    model::{
-        launch::expand,
-        reason::Reason,
-        resources::{Amount, Resource},
-    },
+    model::reason::Reason,
 };
 
 pub async fn print_all(session: &Session, rows: &[Row]) -> anyhow::Result<()> {
@@ -104,81 +98,4 @@ fn item(name: &str, value: Option<impl ToString>) -> Option<String> {
 
 fn joined<const N: usize>(items: [Option<String>; N]) -> String {
     Vec::from_iter(items.into_iter().flatten()).join(", ")
-}
-
-/// An element has the times of its array.
-pub fn start(row: &Row) -> Option<&Time> {
-    row.job.status.start_time.as_ref().filter(|_| !row.stat.waits())
-}
-
-pub fn end(row: &Row) -> Option<&Time> {
-    row.job.status.end_time.as_ref()
-}
-
-pub fn run_seconds(row: &Row) -> i64 {
-    start(row).map_or(0, |start| seconds_between(start, end(row)))
-}
-
-pub fn pending_seconds(row: &Row) -> i64 {
-    row.job.created.as_ref().map_or(0, |created| seconds_between(created, start(row).or(end(row))))
-}
-
-fn seconds_between(from: &Time, to: Option<&Time>) -> i64 {
-    (to.map(|to| to.0).or_else(Simulation::clock).unwrap_or_else(Timestamp::now).as_second() - from.0.as_second())
-        .max(0)
-}
-
-pub fn short_time(time: Option<&Time>) -> String {
-    formatted(time, "%b %e %H:%M")
-}
-
-fn formatted(time: Option<&Time>, format: &str) -> String {
-    text(time.map(|time| time.0.to_zoned(TimeZone::system()).strftime(format).to_string()))
-}
-
-pub fn slots(row: &Row) -> Amount {
-    slots_per_task(row) * Amount::from(row.job.spec.tasks.unwrap_or(1))
-}
-
-fn slots_per_task(row: &Row) -> Amount {
-    row.job.spec.run.resources.as_ref().and_then(|requests| requests.get("cpu")).map_or(1, |cpus| cpus.0.units().max(1))
-}
-
-/// `4*node01:4*node02`
-pub fn exec_hosts(row: &Row) -> String {
-    let times = text(Some(slots_per_task(row)).filter(|slots| *slots > 1).map(|slots| format!("{slots}*")));
-    Vec::from_iter(row.hosts.iter().filter(|_| !row.stat.waits()).map(|host| format!("{times}{host}"))).join(":")
-}
-
-pub fn file(row: &Row, file: &Option<OutputFile>) -> Option<String> {
-    file.as_ref().map(|file| expanded(row, &file.path))
-}
-
-pub fn expanded(row: &Row, path: &str) -> String {
-    expand(path, &row.id().to_string(), &row.index.unwrap_or(0).to_string())
-}
-
-pub fn cpu_seconds(row: &Row) -> Option<f64> {
-    row.job.status.pods.first()?.cpu_millis.map(|millis| millis as f64 / 1000.0)
-}
-
-pub fn peak_memory(row: &Row) -> Option<Amount> {
-    row.job.status.pods.first()?.peak_memory
-}
-
-pub fn megabytes(bytes: Amount) -> u64 {
-    bytes.unsigned_abs().div_ceil(1 << 20)
-}
-
-/// What is booked on each host.
-pub fn effective_requirement(row: &Row) -> String {
-    let booked = row.job.spec.run.resources.iter().flat_map(stated).filter_map(|(resource, amount)| match resource {
-        Resource::Cpu => None,
-        Resource::Memory => Some(format!("mem={}MB", megabytes(amount))),
-        other => Some(format!("{other}={}", other.rounded(amount))),
-    });
-    let tokens = row.job.spec.licences.iter().flatten().map(|(name, tokens)| format!("{name}={}", tokens.0));
-    let usage = Vec::from_iter(booked.chain(tokens)).join(":");
-    let span = format!("span[ptile={}]", slots_per_task(row));
-    if usage.is_empty() { span } else { format!("rusage[{usage}] {span}") }
 }
