@@ -9,7 +9,7 @@ BENCHMARKS = bench-race bench-scale bench-agent bench-commands bench-scheduler b
 # Flags after `--` reach only the binary, so the dependencies are shared with `cargo build` and `cargo test`.
 BUILD_STATIC = cargo rustc --locked --profile $(1) --bin sluice -- -C target-feature=+crt-static
 
-.PHONY: help test test-clients demo bench $(BENCHMARKS) lint generate image release static tools
+.PHONY: help test test-clients soak demo bench $(BENCHMARKS) lint generate image release static tools
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -20,6 +20,9 @@ test: tools static e2e/console/node_modules ## Run every test; without root, nam
 
 test-clients: tools static ## Run dask-jobqueue, Snakemake, Parsl and PSI/J through LSF's commands; needs root
 	e2e/clients/run $(TARGET)/static/sluice $(TARGET)/clients-venv
+
+soak: tools ## Run 10,000 jobs through 100 faults (SOAK_SEED, SOAK_JOBS, SOAK_FAULTS, SOAK_BINARY)
+	cargo test --locked --test soak -- --ignored --nocapture
 
 demo: tools static ## Show Sluice at work on a throwaway local cluster
 	@e2e/demo $(TARGET)/static/sluice

@@ -5,7 +5,7 @@
 #[path = "../harness/mod.rs"]
 pub mod harness;
 #[path = "../harness/simulation/mod.rs"]
-mod simulation;
+pub mod simulation;
 
 mod arrays;
 mod backfill;

@@ -12,7 +12,7 @@ use crate::{
         status::results_with_codes,
         wait,
     },
-    simulation::{Cluster, Kind, NAMESPACE, Traffic, is_live, name_of, text},
+    simulation::{Cluster, Kind, Traffic, indices_of, is_live, name_of, text},
 };
 
 const STATUS: Traffic = Traffic::Update("batchjobs/status");
@@ -37,7 +37,7 @@ fn each_element_runs_once_wherever_the_operator_crashes() {
         hindered.into_iter().for_each(|traffic| cluster.proxy.hold(*traffic));
         for pod in &live {
             // No pod gets through more than eight.
-            let taken = Vec::from_iter(indices(pod).into_iter().take(8));
+            let taken = Vec::from_iter(indices_of(pod).into_iter().take(8));
             taken.iter().for_each(|index| *runs.entry(*index).or_default() += 1);
             let turns = Vec::from_iter(taken.iter().map(|index| (exited(if index % 50 == 0 { 3 } else { 0 }), 1)));
             if elements(pod).is_some() {
@@ -187,7 +187,7 @@ fn only_short_elements_of_command_arrays_that_want_it_share_pods() {
 
     let mut indexed = container("job", json!({}));
     indexed["env"] = json!([{"name": "PART", "value": "part-$(LSB_JOBINDEX)"}]);
-    add_profile(&cluster, "indexed", indexed);
+    cluster.add_profile("indexed", indexed);
     cluster.api.create(array("content", "1-6").spec(json!({"application": "indexed"})));
     cluster.await_elements("content", [1, 2, 3, 4, 5, 6]);
     cluster.api.create(array("insistent", "1-6").spec(json!({"application": "indexed", "reusePods": true})));
@@ -199,14 +199,8 @@ fn cluster_with_cpus(cpus: u32) -> Cluster {
     let cluster = Cluster::start();
     cluster.add_node("node", cpus);
     cluster.api.create(queue("short", json!({"default": true, "reusePods": true})));
-    add_profile(&cluster, "default", container("job", json!({})));
+    cluster.add_profile("default", container("job", json!({})));
     cluster
-}
-
-fn add_profile(cluster: &Cluster, name: &str, container: Value) {
-    let template = json!({"spec": {"securityContext": {"runAsUser": 1000}, "containers": [container]}});
-    let profile = json!({"apiVersion": "v1", "kind": "PodTemplate", "metadata": {"name": name}, "template": template});
-    cluster.kubectl.in_namespace(NAMESPACE).apply(profile);
 }
 
 fn array(name: &str, indices: &str) -> Workload {
@@ -243,18 +237,9 @@ fn elements(pod: &Value) -> Option<&str> {
     pod["metadata"]["annotations"]["sluice.dev/elements"].as_str()
 }
 
-fn indices(pod: &Value) -> Vec<u32> {
-    let shown = elements(pod).unwrap_or_else(|| text(&pod["metadata"]["labels"]["sluice.dev/index"]));
-    let series = |series: &str| {
-        let numbers = Vec::from_iter(series.split(['-', ':']).map(|number| number.parse::<u32>().unwrap()));
-        (numbers[0]..=*numbers.get(1).unwrap_or(&numbers[0])).step_by(*numbers.get(2).unwrap_or(&1) as usize)
-    };
-    shown.split(',').flat_map(series).collect()
-}
-
 /// Every element takes a second, so a chunk has ten. Every fiftieth fails.
 fn end_single(cluster: &Cluster, pod: &Value) {
-    let code = if indices(pod)[0].is_multiple_of(50) { 3 } else { 0 };
+    let code = if indices_of(pod)[0].is_multiple_of(50) { 3 } else { 0 };
     cluster.kubelet.finish_reporting(pod, code, &ran_for(1000));
 }
 

@@ -16,7 +16,10 @@ serve_on_loopback() { # DIR STARTER
   create_credentials 127.0.0.1
   "$2"
   echo ready
-  while read -r _; do :; done
+  while read -r _; do
+    restart_api_server
+    echo ready
+  done
 }
 
 # The node-lifecycle controller would mark nodes that have no kubelet unreachable.
@@ -28,6 +31,15 @@ start_for_tests() {
   start_etcd --unsafe-no-fsync
   start_api_server_on_a_free_port
   start_controllers "$NODELESS"
+}
+
+start_for_faults() {
+  export GOGC=400
+  start_etcd --unsafe-no-fsync
+  start_api_server_on_a_free_port --storage-media-type application/json
+  # A quota is charged even for a pod whose creation then fails, until the controller counts again.
+  start_controllers --controllers garbagecollector,resourcequota,serviceaccount --resource-quota-sync-period 5s \
+    --use-service-account-credentials=false
 }
 
 # Plain Jobs are shown at their best: no rate limit holds back their controller or their scheduler.
@@ -46,10 +58,18 @@ YAML
 
 # Only binding a port proves it free, so the server tries ports until one works. They lie below the range that the
 # kernel hands out, and the readiness check cannot mistake another server for ours, because it verifies our own CA.
-start_api_server_on_a_free_port() {
+start_api_server_on_a_free_port() { # FLAG...
   # Nothing here would lift the not-ready taint that TaintNodesByCondition puts on a new node.
-  until start_api_server 127.0.0.1 $((20000 + RANDOM % 10000)) \
-    --endpoint-reconciler-type none --disable-admission-plugins TaintNodesByCondition; do
+  API_FLAGS=(--endpoint-reconciler-type none --disable-admission-plugins TaintNodesByCondition "$@")
+  until start_api_server 127.0.0.1 $((20000 + RANDOM % 10000)) "${API_FLAGS[@]}"; do
     grep -q 'address already in use' "$DIR/apiserver.log" || fail_with_log apiserver
   done
+}
+
+restart_api_server() {
+  local pid
+  pid=$(<"$DIR/apiserver.pid")
+  kill -KILL "$pid"
+  wait "$pid" 2>/dev/null || true
+  start_api_server 127.0.0.1 "${SERVER##*:}" "${API_FLAGS[@]}" || fail_with_log apiserver
 }

@@ -1,14 +1,16 @@
 //! The administrator's client. A call costs far less than starting `kubectl`, which matters when polling.
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
 use http::{Method, Request, header::CONTENT_TYPE};
 use kube::{
     Client, Config,
     config::{KubeConfigOptions, Kubeconfig},
+    core::Status,
 };
 use serde_json::{Value, json};
 use strum::EnumString;
+use tokio::time::sleep;
 
 use super::runtime::block_on;
 use crate::harness::wait;
@@ -27,7 +29,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    fn collection(self, namespace: &str) -> String {
+    pub fn collection(self, namespace: &str) -> String {
         match self {
             Self::BatchJob => format!("/apis/sluice.dev/v1alpha1/namespaces/{namespace}/batchjobs"),
             Self::Queue => "/apis/sluice.dev/v1alpha1/queues".into(),
@@ -41,7 +43,7 @@ impl Kind {
         }
     }
 
-    fn path(self, name: &str) -> String {
+    pub fn path(self, name: &str) -> String {
         let (namespace, name) = split(name);
         format!("{}/{name}", self.collection(namespace))
     }
@@ -172,12 +174,26 @@ impl Api {
         self.until(kind, name, "is gone", Value::is_null);
     }
 
-    fn call(&self, method: Method, path: &str, body: Value) -> kube::Result<Value> {
-        let format = if method == Method::PATCH { "application/merge-patch+json" } else { "application/json" };
-        let body = if body.is_null() { Vec::new() } else { body.to_string().into_bytes() };
-        let request = Request::builder().method(method).uri(path).header(CONTENT_TYPE, format).body(body).unwrap();
-        block_on(self.client.request(request))
+    /// Repeats a request through an outage of the API server, and returns its refusal if it gives one.
+    pub async fn insist(&self, method: Method, path: &str, body: Value) -> Result<(), Box<Status>> {
+        loop {
+            match self.client.request_text(request(method.clone(), path, &body)).await {
+                Ok(_) => return Ok(()),
+                Err(kube::Error::Api(status)) if status.code < 429 => return Err(status),
+                Err(_) => sleep(Duration::from_millis(500)).await,
+            }
+        }
     }
+
+    fn call(&self, method: Method, path: &str, body: Value) -> kube::Result<Value> {
+        block_on(self.client.request(request(method, path, &body)))
+    }
+}
+
+fn request(method: Method, path: &str, body: &Value) -> Request<Vec<u8>> {
+    let format = if method == Method::PATCH { "application/merge-patch+json" } else { "application/json" };
+    let body = if body.is_null() { Vec::new() } else { body.to_string().into_bytes() };
+    Request::builder().method(method).uri(path).header(CONTENT_TYPE, format).body(body).unwrap()
 }
 
 fn includes(actual: &Value, expected: &Value) -> bool {

@@ -29,13 +29,16 @@ pub struct Cluster {
     pub kubelet: Kubelet,
     /// What operators from `start_operator` connect through.
     pub proxy: Proxy,
-    _control_plane: ControlPlane,
+    pub control_plane: ControlPlane,
 }
 
 impl Cluster {
     /// A cluster with `crds/` applied, and no node or operator yet.
     pub fn start() -> Self {
-        let control_plane = ControlPlane::start();
+        Self::on(ControlPlane::start("control-plane"))
+    }
+
+    pub fn on(control_plane: ControlPlane) -> Self {
         let kubeconfig = control_plane.kubeconfig();
         let api = Api::connect(&kubeconfig);
         let cluster = Self {
@@ -44,7 +47,7 @@ impl Cluster {
             kubelet: Kubelet::new(&api),
             proxy: Proxy::start(&api),
             api,
-            _control_plane: control_plane,
+            control_plane,
         };
         cluster.apply_crds();
         cluster.add_namespace(NAMESPACE);
@@ -62,6 +65,14 @@ impl Cluster {
         self.kubectl.run(&["create", "namespace", name]).output();
         // A namespace admits no pod until it has its default account.
         self.api.until(Kind::ServiceAccount, &format!("{name}/default"), "exists", Value::is_object);
+    }
+
+    /// Adds a profile for `command` jobs.
+    pub fn add_profile(&self, name: &str, container: Value) {
+        let template = json!({"spec": {"securityContext": {"runAsUser": 1000}, "containers": [container]}});
+        let profile =
+            json!({"apiVersion": "v1", "kind": "PodTemplate", "metadata": {"name": name}, "template": template});
+        self.kubectl.in_namespace(NAMESPACE).apply(profile);
     }
 
     /// Starts an operator and waits until it schedules. It then knows of everything made before this call.

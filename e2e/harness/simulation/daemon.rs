@@ -9,11 +9,15 @@ use std::{
     thread,
 };
 
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use super::text;
-use crate::harness::{command, wait};
+use crate::harness::wait;
 
 pub struct Daemon {
     child: RefCell<Child>,
@@ -61,7 +65,16 @@ impl Daemon {
     }
 
     pub fn send_sigterm(&self) {
-        command::run(Command::new("sh").args(["-c", &format!("kill -TERM {}", self.child.borrow().id())]), "").output();
+        self.send(Signal::SIGTERM);
+    }
+
+    pub fn send(&self, signal: Signal) {
+        assert_eq!(self.exit_status(), None, "the process ended before {signal}");
+        kill(Pid::from_raw(self.id().cast_signed()), signal).unwrap();
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.borrow().id()
     }
 
     /// Waits until it ends, and returns its exit code.
@@ -70,7 +83,7 @@ impl Daemon {
         wait::until("the process ends", || self.exit_status(), Option::is_some).unwrap().code()
     }
 
-    fn exit_status(&self) -> Option<ExitStatus> {
+    pub fn exit_status(&self) -> Option<ExitStatus> {
         self.child.borrow_mut().try_wait().unwrap()
     }
 }

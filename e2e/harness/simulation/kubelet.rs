@@ -96,19 +96,23 @@ impl Kubelet {
     }
 
     fn report(&self, pod: &Value, phase: &str, state: Value) {
-        let running = phase == "Running";
-        let status_of = |container: &Value| {
-            json!({
-                "name": container["name"], "image": container["image"], "imageID": "",
-                "restartCount": 0, "ready": running, "started": running, "state": state,
-            })
-        };
-        let containers: Vec<_> = pod["spec"]["containers"].as_array().unwrap().iter().map(status_of).collect();
-        let status = json!({"phase": phase, "startTime": self.now(), "containerStatuses": containers});
-        self.api.patch_status(Kind::Pod, &name_of(pod), status);
+        self.api.patch_status(Kind::Pod, &name_of(pod), pod_status(pod, phase, state, &self.now()));
     }
 
     fn now(&self) -> String {
         format!("{:.0}", Timestamp::now() + self.clock_offset)
     }
+}
+
+/// The status of a pod whose containers are all in `state`.
+pub fn pod_status(pod: &Value, phase: &str, state: Value, now: &str) -> Value {
+    let running = phase == "Running";
+    let status_of = |container: &Value| {
+        json!({
+            "name": container["name"], "image": container["image"], "imageID": "",
+            "restartCount": 0, "ready": running, "started": running, "state": state,
+        })
+    };
+    let containers: Vec<_> = pod["spec"]["containers"].as_array().unwrap().iter().map(status_of).collect();
+    json!({"phase": phase, "startTime": now, "containerStatuses": containers})
 }

@@ -12,7 +12,11 @@ pub struct Operator {
 impl Operator {
     /// Starts an operator, which may or may not come to lead.
     pub fn spawn(proxy: &Proxy, flags: &[&str]) -> Self {
-        let mut command = Command::new(SLUICE);
+        Self::spawn_from(SLUICE, proxy, flags)
+    }
+
+    pub fn spawn_from(binary: &str, proxy: &Proxy, flags: &[&str]) -> Self {
+        let mut command = Command::new(binary);
         command.args(["operator", "--listen=127.0.0.1:0", "--namespace", NAMESPACE]).args(flags);
         command.env("KUBECONFIG", proxy.kubeconfig()).env("RUST_LOG", "info,sluice=debug");
         Self { process: Daemon::spawn(&mut command) }

@@ -1,14 +1,17 @@
 //! A loopback proxy in front of the API server, which records an operator's requests and can hinder them.
 
 use std::{
-    collections::HashSet,
+    collections::{HashSet, VecDeque},
     fs,
     path::Path,
     sync::{Arc, Mutex},
 };
 
-use futures::{StreamExt, stream::BoxStream};
-use http::{Method, Request, Response, header::HOST, request::Parts};
+use futures::{
+    StreamExt,
+    stream::{self, BoxStream},
+};
+use http::{Request, Response, Uri, header::HOST};
 use http_body_util::{BodyExt, BodyStream, StreamBody};
 use hyper::body::{Bytes, Frame, Incoming};
 use serde_json::json;
@@ -16,51 +19,23 @@ use tempfile::NamedTempFile;
 use tokio::sync::watch;
 
 use super::{
+    Traffic,
     api::Api,
-    runtime::{Failure, Server},
+    runtime::{Failure, Server, block_on},
 };
 use crate::harness::wait;
 
-/// A kind of request, on a resource as RBAC names it: `pods`, `pods/binding`, `batchjobs/status`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Traffic {
-    Get(&'static str),
-    List(&'static str),
-    Watch(&'static str),
-    DryRun(&'static str),
-    Create(&'static str),
-    /// A PUT or a PATCH.
-    Update(&'static str),
-    Delete(&'static str),
-}
-
 const RENEWAL: Traffic = Traffic::Update("leases");
 
-impl Traffic {
-    fn of(request: &Parts) -> Self {
-        let segments: Vec<_> = request.uri.path().split('/').skip(1).collect();
-        let (["api", _, scoped @ ..] | ["apis", _, _, scoped @ ..] | scoped) = &segments[..];
-        let (["namespaces", _, target @ ..] | target) = scoped;
-        // Leaked so that tests can write these values as literals.
-        let resource = match target {
-            [resource, _, subresource] => format!("{resource}/{subresource}").leak(),
-            _ => target.first().copied().unwrap_or_default().to_owned().leak(),
-        };
-        let has = |parameter| request.uri.query().unwrap_or_default().split('&').any(|pair| pair == parameter);
-        match request.method {
-            Method::GET if has("watch=true") => Self::Watch(resource),
-            Method::GET if target.len() == 1 => Self::List(resource),
-            Method::GET => Self::Get(resource),
-            _ if has("dryRun=All") => Self::DryRun(resource),
-            Method::POST => Self::Create(resource),
-            Method::DELETE => Self::Delete(resource),
-            _ => Self::Update(resource),
-        }
-    }
-
-    fn is_read(self) -> bool {
-        matches!(self, Self::Get(_) | Self::List(_) | Self::Watch(_))
-    }
+/// What can befall one request.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mishap {
+    /// It takes effect, and the proxy hangs up.
+    LostReply,
+    /// It is answered with this code, and has no effect.
+    Refused(u16),
+    /// It takes effect, and is answered with 500.
+    FalseAlarm,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +52,11 @@ struct Relay {
     exchanges: Mutex<Vec<Exchange>>,
     held: watch::Sender<HashSet<Traffic>>,
     replies_to_drop: Mutex<HashSet<Traffic>>,
+    /// What befalls each of the next requests.
+    mishaps: Mutex<VecDeque<Option<Mishap>>>,
+    to_time_out: Mutex<HashSet<Traffic>>,
+    timed_out: Mutex<Vec<Request<Bytes>>>,
+    expired: watch::Sender<HashSet<Traffic>>,
 }
 
 type Reply = Response<StreamBody<BoxStream<'static, kube::Result<Frame<Bytes>>>>>;
@@ -95,12 +75,28 @@ impl Relay {
 
         self.await_release(traffic).await;
         head.headers.remove(HOST);
+        if self.to_time_out.lock().unwrap().remove(&traffic) {
+            self.timed_out.lock().unwrap().push(Request::from_parts(head, body));
+            return Ok(failure(504));
+        }
+        let mishap = self.mishaps.lock().unwrap().pop_front().flatten();
+        if let Some(Mishap::Refused(code)) = mishap {
+            return Ok(failure(code));
+        }
+        if mishap.is_none() && self.expired.send_if_modified(|expired| expired.remove(&traffic)) {
+            head.uri = from_first_version(&head.uri);
+        }
         let reply = self.upstream.send(Request::from_parts(head, body.into())).await?;
         self.exchanges.lock().unwrap()[position].status = Some(reply.status().as_u16());
-        if self.replies_to_drop.lock().unwrap().remove(&traffic) {
+        if self.replies_to_drop.lock().unwrap().remove(&traffic) || mishap == Some(Mishap::LostReply) {
             return Err("the test drops this reply".into());
         }
+        if mishap == Some(Mishap::FalseAlarm) {
+            return Ok(failure(500));
+        }
 
+        let mut expired = self.expired.subscribe();
+        let expiry = async move { expired.wait_for(|expired| expired.contains(&traffic)).await.map(drop) };
         let pass_on = move |frame| {
             let relay = self.clone();
             async move {
@@ -108,12 +104,23 @@ impl Relay {
                 frame
             }
         };
-        Ok(reply.map(|body| StreamBody::new(BodyStream::new(body).then(pass_on).boxed())))
+        Ok(reply.map(|body| StreamBody::new(BodyStream::new(body).then(pass_on).take_until(expiry).boxed())))
     }
 
     async fn await_release(&self, traffic: Traffic) {
         self.held.subscribe().wait_for(|held| !held.contains(&traffic)).await.unwrap();
     }
+}
+
+fn failure(code: u16) -> Reply {
+    let status = json!({"kind": "Status", "status": "Failure", "code": code, "message": "the test fails this request"});
+    let body = stream::iter([Ok(Frame::data(status.to_string().into()))]);
+    Response::builder().status(code).body(StreamBody::new(body.boxed())).unwrap()
+}
+
+fn from_first_version(watch: &Uri) -> Uri {
+    let kept = watch.query().unwrap().split('&').filter(|pair| !pair.starts_with("resourceVersion="));
+    format!("{}?{}&resourceVersion=1", watch.path(), Vec::from_iter(kept).join("&")).parse().unwrap()
 }
 
 pub struct Proxy {
@@ -129,6 +136,10 @@ impl Proxy {
             exchanges: Mutex::default(),
             held: watch::Sender::default(),
             replies_to_drop: Mutex::default(),
+            mishaps: Mutex::default(),
+            to_time_out: Mutex::default(),
+            timed_out: Mutex::default(),
+            expired: watch::Sender::default(),
         });
         let server = Server::start({
             let relay = relay.clone();
@@ -160,6 +171,36 @@ impl Proxy {
     /// Lets the next such request take effect, then hangs up instead of answering.
     pub fn drop_next_reply(&self, traffic: Traffic) {
         self.relay.replies_to_drop.lock().unwrap().insert(traffic);
+    }
+
+    /// Lets these befall the next requests, of whatever kind, one each.
+    pub fn plan(&self, mishaps: impl IntoIterator<Item = Option<Mishap>>) {
+        self.relay.mishaps.lock().unwrap().extend(mishaps);
+    }
+
+    pub fn mishaps_left(&self) -> usize {
+        self.relay.mishaps.lock().unwrap().len()
+    }
+
+    /// Answers the next such request with 504, and keeps it for `deliver_late`.
+    pub fn time_out_next(&self, traffic: Traffic) {
+        self.relay.to_time_out.lock().unwrap().insert(traffic);
+    }
+
+    pub fn timed_out(&self) -> usize {
+        self.relay.timed_out.lock().unwrap().len()
+    }
+
+    /// Passes on the requests that timed out, and returns the API server's answers.
+    pub fn deliver_late(&self) -> Vec<u16> {
+        let late = std::mem::take(&mut *self.relay.timed_out.lock().unwrap());
+        let replies = late.into_iter().map(|request| block_on(self.relay.upstream.send(request.map(Into::into))));
+        replies.map(|reply| reply.unwrap().status().as_u16()).collect()
+    }
+
+    /// Ends the watch, and has it resume from a version so old that the API server answers 410.
+    pub fn expire_watch(&self, resource: &'static str) {
+        self.relay.expired.send_if_modified(|expired| expired.insert(Traffic::Watch(resource)));
     }
 
     /// The point in the record at which `requests_since` and `writes_since` begin.

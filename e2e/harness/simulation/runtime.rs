@@ -12,7 +12,7 @@ use hyper_util::rt::TokioIo;
 use tokio::{
     net::TcpListener,
     runtime::{Builder, Handle},
-    task::{AbortHandle, JoinSet},
+    task::{AbortHandle, JoinHandle, JoinSet},
 };
 
 pub type Failure = Box<dyn Error + Send + Sync>;
@@ -26,6 +26,10 @@ static RUNTIME: LazyLock<Handle> = LazyLock::new(|| {
 
 pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     RUNTIME.block_on(future)
+}
+
+pub fn spawn<T: Send + 'static>(future: impl Future<Output = T> + Send + 'static) -> JoinHandle<T> {
+    RUNTIME.spawn(future)
 }
 
 /// An HTTP server on a free loopback port, which stops when dropped.
