@@ -61,16 +61,19 @@ lint: tools console/node_modules ## Check formatting, lints, types, the chart, a
 	cargo run --locked --quiet -- crds $(TARGET)/generated/crds
 	deploy/render $(TARGET)/generated
 	cargo run --locked --quiet -- lsf-manual >$(TARGET)/generated/lsf-commands.md
+	cargo run --locked --quiet -- api-manual >$(TARGET)/generated/api.md
 	@diff -ru crds $(TARGET)/generated/crds \
 	  && diff -u deploy/sluice.yaml $(TARGET)/generated/sluice.yaml \
 	  && diff -ru deploy/uninstall $(TARGET)/generated/uninstall \
 	  && diff -u docs/lsf-commands.md $(TARGET)/generated/lsf-commands.md \
+	  && diff -u docs/api.md $(TARGET)/generated/api.md \
 	  || { echo "Generated files are out of date: run 'make generate'." >&2; exit 1; }
 
-generate: tools ## Write crds/ and the page of LSF's options from the code, and deploy/ from the chart
+generate: tools ## Write crds/ and the reference pages from the code, and deploy/ from the chart
 	cargo run --locked --quiet -- crds crds
 	deploy/render deploy
 	cargo run --locked --quiet -- lsf-manual >docs/lsf-commands.md
+	cargo run --locked --quiet -- api-manual >docs/api.md
 
 image: release ## Build the release image as target/sluice-image.tar, without Docker (IMAGE=NAME:TAG)
 	deploy/build-image $(IMAGE) $(RELEASE) >$(TARGET)/sluice-image.tar

@@ -24,6 +24,7 @@ pub mod profile;
 pub mod query;
 pub mod queue;
 pub mod quota;
+pub mod reference;
 pub mod scalars;
 pub mod selector;
 pub mod template;

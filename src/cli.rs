@@ -31,7 +31,7 @@ use clap::{Parser, Subcommand};
 use self::job_control::Verb;
 use crate::{
     agent,
-    api::{batch_job::ActionKind, manifests},
+    api::{batch_job::ActionKind, manifests, reference},
     operator, runner,
 };
 
@@ -92,6 +92,9 @@ enum Command {
     /// Print the page that lists LSF's commands and options
     #[command(hide = true)]
     LsfManual,
+    /// Print the page that lists the fields of Sluice's resources
+    #[command(hide = true)]
+    ApiManual,
     /// Run a `command` job inside its pod
     #[command(hide = true, subcommand)]
     Runner(runner::Options),
@@ -133,6 +136,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::LsfEnv { directory } => lsf::env::write(&directory).await,
         Command::Import { directory, nodes } => import::run(&directory, nodes),
         Command::LsfManual => output::print(lsf::manual::page().trim_end()),
+        Command::ApiManual => output::print(reference::page()?.trim_end()),
         Command::Why(options) => why::run(options).await,
         Command::Jobs(options) => jobs::run(options).await,
         Command::Queues(format) => queues::run(format).await,

@@ -25,6 +25,7 @@ mod leadership;
 mod lifecycle;
 mod lsf;
 mod manifests;
+mod manual;
 mod masters;
 mod metrics;
 mod order;

@@ -23,15 +23,21 @@ load_sluice() { # BINARY
 
 load_output_of() { # CMD...
   require_cluster
-  local archive file node pid
+  local archive
   archive=$(mktemp -p "$DIR")
   "$@" >"$archive"
+  on_each_node images import "$archive"
+  rm "$archive"
+}
+
+on_each_node() { # CTR_ARGUMENT...
+  require_cluster
+  local file node pid
   for file in "$DIR"/node-*.pid; do
     node=$(basename "$file" .pid) pid=$(<"$file")
     is_running "$node" || continue
     await "$node" test -S "$DIR/$node/containerd.sock" || fail_with_log "$node"
     nsenter --mount="/proc/$pid/ns/mnt" --pid="/proc/$pid/ns/pid_for_children" \
-      ctr --address "$DIR/$node/containerd.sock" --namespace k8s.io images import "$archive" >/dev/null
+      ctr --address "$DIR/$node/containerd.sock" --namespace k8s.io "$@" >/dev/null
   done
-  rm "$archive"
 }

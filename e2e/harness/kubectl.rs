@@ -1,6 +1,10 @@
 //! `kubectl`, as a given user in a given namespace.
 
-use std::{path::PathBuf, process::Command, sync::LazyLock};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+    sync::LazyLock,
+};
 
 use serde_json::Value;
 
@@ -33,6 +37,10 @@ impl Kubectl {
     /// Acts as the kubeconfig's own user, in the namespace `default`.
     pub fn new(kubeconfig: impl Into<PathBuf>) -> Self {
         Self { kubeconfig: kubeconfig.into(), namespace: "default".into(), user: None }
+    }
+
+    pub fn kubeconfig(&self) -> &Path {
+        &self.kubeconfig
     }
 
     pub fn as_user(&self, user: &str) -> Self {

@@ -6,5 +6,6 @@ pub mod cli;
 pub mod command;
 pub mod kubectl;
 pub mod manifest;
+pub mod manual;
 pub mod status;
 pub mod wait;

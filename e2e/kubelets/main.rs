@@ -13,6 +13,7 @@ mod examples;
 mod gangs;
 mod load;
 mod lost_nodes;
+mod manual;
 mod memory;
 mod ownership;
 mod queries;

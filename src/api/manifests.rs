@@ -13,8 +13,8 @@ use super::{
 
 const HEADER: &str = "# Generated from the Rust types by `make generate`.\n";
 
-/// Each file's name and text.
-pub fn files() -> anyhow::Result<Vec<(&'static str, String)>> {
+/// Each CRD, with the name of its file.
+pub fn crds() -> serde_json::Result<[(&'static str, Value); 4]> {
     let mut jobs = crd::<BatchJob>()?;
     let mut queues = crd::<Queue>()?;
     // These names become label values.
@@ -31,18 +31,19 @@ pub fn files() -> anyhow::Result<Vec<(&'static str, String)>> {
         root(crd)["required"] = json!([]);
     }
 
-    let files = [
-        ("batchjobs.yaml", vec![jobs]),
-        ("queues.yaml", vec![queues]),
-        ("hostgroups.yaml", vec![crd::<HostGroup>()?]),
-        ("policies.yaml", vec![policy]),
-        ("admission.yaml", admission_policies::manifests()),
-    ];
+    let groups = crd::<HostGroup>()?;
+    Ok([("batchjobs.yaml", jobs), ("queues.yaml", queues), ("hostgroups.yaml", groups), ("policies.yaml", policy)])
+}
+
+/// Each file's name and text.
+pub fn files() -> anyhow::Result<Vec<(&'static str, String)>> {
+    let crds = crds()?.into_iter().map(|(name, crd)| (name, vec![crd]));
+    let files = crds.chain([("admission.yaml", admission_policies::manifests())]);
     let text = |objects: Vec<Value>| -> anyhow::Result<String> {
         let documents: Vec<_> = objects.iter().map(serde_yaml::to_string).collect::<Result<_, _>>()?;
         Ok(format!("{HEADER}{}", documents.join("---\n")))
     };
-    files.into_iter().map(|(name, objects)| Ok((name, text(objects)?))).collect()
+    files.map(|(name, objects)| Ok((name, text(objects)?))).collect()
 }
 
 fn crd<K: CustomResourceExt>() -> serde_json::Result<Value> {
