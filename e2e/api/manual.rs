@@ -8,10 +8,10 @@ use serde_json::json;
 use crate::{
     harness::{
         manifest::{host_group, queue},
-        manual::{Class, Desk, Place, pages},
+        manual::{Desk, Place, pages},
         wait,
     },
-    simulation::{Cluster, Kind, NAMESPACE},
+    simulation::{Cluster, Kind, NAMESPACE, name_of},
 };
 
 #[test]
@@ -38,8 +38,7 @@ fn the_manuals_manifests_are_accepted_and_its_commands_run() {
         let (desk, (work, settings)) = (Desk::new(cluster.kubectl.kubeconfig()), manifests::work_and_settings(objects));
         settings.iter().for_each(|object| object.apply(&cluster));
         for block in commands {
-            let Class::Commands { scene, .. } = block.class() else { unreachable!() };
-            let _agents = scene.map(|name| scenes::set(&name, &cluster));
+            let _agents = block.scene().map(|name| scenes::set(&name, &cluster));
             desk.follow(block);
         }
         remove_work(&cluster);
@@ -49,7 +48,9 @@ fn the_manuals_manifests_are_accepted_and_its_commands_run() {
 
 fn start_afresh(cluster: &Cluster) {
     remove_work(cluster);
-    cluster.kubectl.run(&["delete", "queues,hostgroups,policies.sluice.dev,nodes", "--all"]).output();
+    for kind in [Kind::Queue, Kind::HostGroup, Kind::Policy, Kind::Node] {
+        remove_all(cluster, kind);
+    }
     for node in ["node01", "node02"] {
         cluster.add_node(node, 16);
     }
@@ -61,11 +62,15 @@ fn start_afresh(cluster: &Cluster) {
 }
 
 fn remove_work(cluster: &Cluster) {
-    cluster.kubectl.run(&["delete", "jobs,batchjobs", "--all", "--wait=false"]).output();
+    remove_all(cluster, Kind::BatchJob);
     let remove_pods = || {
         let pods = ["default", NAMESPACE].map(|namespace| cluster.api.select(Kind::Pod, namespace, "")).concat();
         pods.iter().for_each(|pod| cluster.api.delete_now(pod));
         pods.len() + cluster.api.list(Kind::BatchJob).len()
     };
     wait::until_eq("the number of pods and jobs", remove_pods, 0);
+}
+
+fn remove_all(cluster: &Cluster, kind: Kind) {
+    cluster.api.list(kind).iter().for_each(|object| cluster.api.delete(kind, &name_of(object)));
 }

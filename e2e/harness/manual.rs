@@ -19,7 +19,7 @@ pub enum Place {
     Local,
     /// On an API server with an operator and simulated nodes.
     Cluster,
-    /// On real kubelets, where Sluice is not installed at first.
+    /// With Helm, on real kubelets.
     Kubelets,
     /// Nowhere. The block must be in the list of those that cannot run.
     Unrun,
@@ -59,7 +59,7 @@ impl Block {
         };
         let class = match Vec::from_iter(self.label.split_whitespace())[..] {
             ["sh" | "console", place] => commands(place, None),
-            ["sh" | "console", place @ "cluster", scene] => commands(place, Some(scene)),
+            ["sh" | "console", place @ ("cluster" | "kubelets"), scene] => commands(place, Some(scene)),
             ["yaml"] => Some(Class::Manifest { kind: None }),
             ["yaml", "simulator"] => Some(Class::SimulatorConfig),
             ["yaml", "values"] => Some(Class::ChartValues),
@@ -72,6 +72,10 @@ impl Block {
 
     pub fn place(&self) -> Option<Place> {
         if let Class::Commands { place, .. } = self.class() { Some(place) } else { None }
+    }
+
+    pub fn scene(&self) -> Option<String> {
+        if let Class::Commands { scene, .. } = self.class() { scene } else { None }
     }
 
     /// What the reader types, and the lines that the page says it prints.

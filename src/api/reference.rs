@@ -16,7 +16,7 @@ const FOREIGN: [(&str, &str, &str); 3] = [
 ];
 
 pub fn page() -> anyhow::Result<String> {
-    let mut page = Page { text: INTRODUCTION.into(), unfolded: Vec::new() };
+    let mut page = Page { text: INTRODUCTION.into(), homes: Vec::new() };
     let crds = manifests::crds()?;
     for (_, crd) in &crds {
         let (spec, version) = (&crd["spec"], &crd["spec"]["versions"][0]);
@@ -34,22 +34,35 @@ pub fn page() -> anyhow::Result<String> {
 
 struct Page<'a> {
     text: String,
-    /// The fields of each object so far, with its section and path. An object that recurs refers to the first.
-    unfolded: Vec<(&'a Value, String, String)>,
+    /// The fields of each object so far. An object that recurs refers to the first.
+    homes: Vec<(&'a Value, Home)>,
+}
+
+#[derive(PartialEq)]
+struct Home {
+    section: String,
+    path: String,
 }
 
 impl<'a> Page<'a> {
     fn add_fields(&mut self, section: &str, prefix: &str, object: &'a Value) {
-        for (name, field) in object["properties"].as_object().into_iter().flatten() {
+        let fields = || object["properties"].as_object().into_iter().flatten();
+        // Before any goes deeper, so that an object unfolds where it is nearest the top.
+        for (name, (steps, inner)) in fields().map(|(name, field)| (name, innermost(field))) {
+            let home = Home { section: section.into(), path: format!("{prefix}{name}{steps}") };
+            self.homes.extend(inner.get("properties").map(|fields| (fields, home)));
+        }
+        for (name, field) in fields() {
             let (path, (steps, inner)) = (format!("{prefix}{name}"), innermost(field));
+            let here = Home { section: section.into(), path: format!("{path}{steps}") };
             let foreign = FOREIGN.iter().find(|(holder, ..)| holder == name);
-            let earlier = self.unfolded.iter().find(|(fields, ..)| **fields == inner["properties"]);
-            let is_new = foreign.is_none() && earlier.is_none() && inner["properties"].is_object();
-            let mut kind = match (foreign, earlier) {
+            let home = self.homes.iter().find(|(fields, _)| **fields == inner["properties"]).map(|(_, home)| home);
+            let unfolds = foreign.is_none() && home == Some(&here);
+            let mut kind = match (foreign, home) {
                 (Some((_, name, page)), _) => {
                     format!("[{name}](https://kubernetes.io/docs/reference/kubernetes-api/{page})")
                 }
-                (_, Some((_, section, path))) => {
+                (_, Some(Home { section, path })) if !unfolds => {
                     format!("{}, as [`{path}`](#{})", type_of(field), section.to_lowercase().replace(' ', "-"))
                 }
                 _ => type_of(field),
@@ -58,8 +71,7 @@ impl<'a> Page<'a> {
                 kind += "; required";
             }
             self.text += &format!("| `{path}` | {kind} | {} |\n", prose(&field["description"]));
-            if is_new {
-                self.unfolded.push((&inner["properties"], section.into(), format!("{path}{steps}")));
+            if unfolds {
                 self.add_fields(section, &format!("{path}{steps}."), inner);
             }
         }
@@ -92,7 +104,7 @@ fn type_of(schema: &Value) -> String {
             collection("map", &schema["maxProperties"], &schema["additionalProperties"])
         }
         "string" if schema["format"] == "date-time" => "time".into(),
-        "string" if rules.any(|rule| text(&rule["rule"]).contains("duration(self)")) => "duration".into(),
+        "string" if rules.any(|rule| text(&rule["message"]).starts_with("must be a duration")) => "duration".into(),
         "string" => schema["maxLength"].as_u64().map_or("string".into(), |most| format!("string (up to {most})")),
         name => {
             // The bounds of a 32-bit number would only be noise.
@@ -138,7 +150,7 @@ mod tests {
             "second": {"type": "object", "additionalProperties": pair},
             "template": {"type": "object", "properties": {"spec": {"type": "object"}}},
         }});
-        let mut page = Page { text: String::new(), unfolded: Vec::new() };
+        let mut page = Page { text: String::new(), homes: Vec::new() };
         page.add_fields("Kind spec", "", &schema);
         let [first, inner, second, template] = Vec::from_iter(page.text.lines())[..] else { panic!("{}", page.text) };
         assert_eq!(first, "| `first` | list (up to 3) of object |  |");

@@ -59,6 +59,11 @@ impl Object {
         let apply = ["apply", "--validate=strict", "--warnings-as-errors", "--as-group=system:masters", "-f", "-"];
         let outcome = kubectl.as_user(user).run_with_input(&apply, &manifest.to_string());
         assert!(outcome.succeeded(), "{origin}: {}", outcome.stderr);
+        if let Some(status) = manifest.get("status") {
+            let patch = json!({"status": status}).to_string();
+            let flags = ["--subresource=status", "--type=merge", "--dry-run=server", "--warnings-as-errors"];
+            kubectl.run(&[&["patch", kind, &name, "--patch", &patch], &flags[..]].concat()).output();
+        }
 
         match (setting, kind) {
             (Some(kind), _) => {
@@ -79,6 +84,8 @@ impl Object {
             (_, "Job") => {
                 let pods = || cluster.api.select(Kind::Pod, "default", &format!("job-name={name}"));
                 wait::until(&format!("a pod of {origin} is bound"), pods, |pods| pods.iter().any(is_live));
+                // It would replace each pod that the test removes.
+                kubectl.run(&["delete", "job", &name]).output();
             }
             (_, "PodTemplate") => {
                 let mut profile = manifest.clone();
