@@ -56,17 +56,19 @@ lint: tools console/node_modules ## Check formatting, lints, types, the chart, a
 	shellcheck --external-sources --check-sourced $(SCRIPTS)
 	mypy --config-file e2e/mypy.ini --cache-dir $(TARGET)/mypy $(PYTHON)
 	console/node_modules/.bin/tsc --project console
-	$(HELM) lint --strict charts/sluice --set dashboard.enabled=true
+	$(HELM) lint --strict charts/sluice --set dashboard.enabled=true,podMonitor.enabled=true,alerts.enabled=true
 	rm -rf $(TARGET)/generated
 	cargo run --locked --quiet -- crds $(TARGET)/generated/crds
 	deploy/render $(TARGET)/generated
 	cargo run --locked --quiet -- lsf-manual >$(TARGET)/generated/lsf-commands.md
 	cargo run --locked --quiet -- api-manual >$(TARGET)/generated/api.md
+	cargo run --locked --quiet -- metrics-manual >$(TARGET)/generated/metrics.md
 	@diff -ru crds $(TARGET)/generated/crds \
 	  && diff -u deploy/sluice.yaml $(TARGET)/generated/sluice.yaml \
 	  && diff -ru deploy/uninstall $(TARGET)/generated/uninstall \
 	  && diff -u docs/lsf-commands.md $(TARGET)/generated/lsf-commands.md \
 	  && diff -u docs/api.md $(TARGET)/generated/api.md \
+	  && diff -u docs/metrics.md $(TARGET)/generated/metrics.md \
 	  || { echo "Generated files are out of date: run 'make generate'." >&2; exit 1; }
 
 generate: tools ## Write crds/ and the reference pages from the code, and deploy/ from the chart
@@ -74,6 +76,7 @@ generate: tools ## Write crds/ and the reference pages from the code, and deploy
 	deploy/render deploy
 	cargo run --locked --quiet -- lsf-manual >docs/lsf-commands.md
 	cargo run --locked --quiet -- api-manual >docs/api.md
+	cargo run --locked --quiet -- metrics-manual >docs/metrics.md
 
 image: release ## Build the release image as target/sluice-image.tar, without Docker (IMAGE=NAME:TAG)
 	deploy/build-image $(IMAGE) $(RELEASE) >$(TARGET)/sluice-image.tar

@@ -7662,6 +7662,67 @@ spec:
           status:
             description: Where the job stands.
             properties:
+              accounting:
+                description: What is kept for its accounting record, until that has been logged.
+                properties:
+                  due:
+                    description: It has ended, and its record waits for its pods to stop.
+                    type: boolean
+                  sequence:
+                    description: How many records of it have been logged before it was last requeued.
+                    maximum: 4294967295
+                    minimum: 0.0
+                    type: integer
+                  stopping:
+                    description: The elements that have ended, but whose pods are not counted yet. It is 0 for a job that is no array.
+                    type: string
+                  used:
+                    description: What its pods that have stopped add up to.
+                    properties:
+                      cpuMillis:
+                        description: Their CPU time, in milliseconds.
+                        format: int64
+                        type: integer
+                      hosts:
+                        description: 'Where they ran: the first 32 hosts.'
+                        items:
+                          type: string
+                        type: array
+                      measuredPods:
+                        description: How many of the pods reported their CPU time and memory.
+                        maximum: 4294967295
+                        minimum: 0.0
+                        type: integer
+                      moreHosts:
+                        description: Whether there were others.
+                        type: boolean
+                      peakMemory:
+                        description: The most memory that any of them had resident, in bytes.
+                        format: int64
+                        type: integer
+                      podSeconds:
+                        description: For how long, added up.
+                        format: double
+                        type: number
+                      pods:
+                        description: How many pods ran.
+                        maximum: 4294967295
+                        minimum: 0.0
+                        type: integer
+                      requestSeconds:
+                        additionalProperties:
+                          format: double
+                          type: number
+                        description: Each pod's requests times its seconds, added up.
+                        type: object
+                      requests:
+                        additionalProperties:
+                          format: double
+                          type: number
+                        description: What the pods of one element request together, in CPUs, bytes and counts.
+                        type: object
+                    type: object
+                type: object
               array:
                 description: The state of each element of an array.
                 properties:

@@ -6,7 +6,7 @@ mod cpu;
 mod disks;
 mod freezer;
 mod memory;
-mod metrics;
+pub(crate) mod metrics;
 mod pressure;
 mod sampler;
 mod suspensions;

@@ -2,6 +2,7 @@
 
 #![expect(clippy::duplicated_attributes, reason = "it mistakes print columns of one type for duplicates")]
 
+pub mod accounting;
 pub mod admission_policies;
 pub mod batch_job;
 pub mod command;
@@ -30,3 +31,7 @@ pub mod selector;
 pub mod template;
 pub mod volume;
 pub mod window;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -8,6 +8,7 @@ mod job_view;
 mod jobs;
 mod licences;
 mod lsf;
+mod metrics_manual;
 mod operator_link;
 mod output;
 mod queues;
@@ -95,6 +96,9 @@ enum Command {
     /// Print the page that lists the fields of Sluice's resources
     #[command(hide = true)]
     ApiManual,
+    /// Print the page that lists the metrics
+    #[command(hide = true)]
+    MetricsManual,
     /// Run a `command` job inside its pod
     #[command(hide = true, subcommand)]
     Runner(runner::Options),
@@ -137,6 +141,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Import { directory, nodes } => import::run(&directory, nodes),
         Command::LsfManual => output::print(lsf::manual::page().trim_end()),
         Command::ApiManual => output::print(reference::page()?.trim_end()),
+        Command::MetricsManual => output::print(metrics_manual::page()?.trim_end()),
         Command::Why(options) => why::run(options).await,
         Command::Jobs(options) => jobs::run(options).await,
         Command::Queues(format) => queues::run(format).await,

@@ -5,6 +5,7 @@ pub mod api;
 pub mod cli;
 mod cluster_time;
 mod connection;
+mod exposition;
 mod http_get;
 pub mod lsf;
 pub mod model;

@@ -8,7 +8,7 @@ mod driver;
 mod interests;
 mod lease;
 mod ledger;
-mod metrics;
+pub(crate) mod metrics;
 mod outbox;
 mod patches;
 mod scrape;

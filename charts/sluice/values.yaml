@@ -81,7 +81,16 @@ metrics:
     prometheus.io/scrape: "true"
 
 dashboard:
-  # A ConfigMap with the Grafana dashboard, labelled for Grafana's sidecar.
+  # A ConfigMap with the three Grafana dashboards, labelled for Grafana's sidecar.
   enabled: false
   labels:
     grafana_dashboard: "1"
+
+# These two need the Prometheus Operator's CRDs. Give them the labels that your Prometheus selects by.
+podMonitor:
+  enabled: false
+  labels: {}
+  interval: 30s
+alerts:
+  enabled: false
+  labels: {}

@@ -7,6 +7,7 @@ pub mod harness;
 #[path = "../harness/simulation/mod.rs"]
 pub mod simulation;
 
+mod accounting;
 mod arrays;
 mod backfill;
 mod cleanup;
@@ -28,6 +29,7 @@ mod manifests;
 mod manual;
 mod masters;
 mod metrics;
+mod monitoring;
 mod order;
 mod permissions;
 mod policy;

@@ -1,12 +1,11 @@
 //! What the operator exports to Prometheus.
 
-use std::{collections::BTreeSet, fs};
+use std::collections::BTreeSet;
 
 use serde_json::json;
 
 use crate::{
     harness::{
-        kubectl::in_repository,
         manifest::{host_group, job, policy, queue},
         wait,
     },
@@ -14,7 +13,7 @@ use crate::{
 };
 
 #[test]
-fn every_metric_that_the_dashboard_queries_is_exported_in_base_units() {
+fn metrics_show_the_clusters_state_in_base_units() {
     let cluster = Cluster::start();
     cluster.add_node("open", 8);
     cluster.add_node("busy", 8);
@@ -53,14 +52,6 @@ fn every_metric_that_the_dashboard_queries_is_exported_in_base_units() {
     for (name, labels, value) in expected {
         wait::until_eq(&format!("{name}{labels:?}"), || operator.metrics().sum(name, labels), Some(value));
     }
-
-    let dashboard = fs::read_to_string(in_repository("charts/sluice/dashboards/sluice.json")).unwrap();
-    let words = dashboard.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
-    let queried: BTreeSet<_> = words.filter(|word| word.starts_with("sluice_")).collect();
-    assert!(queried.contains("sluice_queue_used"), "{queried:?}");
-    let metrics = operator.metrics();
-    let missing: Vec<_> = queried.into_iter().filter(|name| metrics.sum(name, &[]).is_none()).collect();
-    assert_eq!(missing, [""; 0]);
 }
 
 #[test]

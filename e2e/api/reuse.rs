@@ -57,6 +57,7 @@ fn each_element_runs_once_wherever_the_operator_crashes() {
 
     assert_eq!(runs, (1..=150).map(|index| (index, 1)).collect());
     assert!(pods < 60, "{pods} pods");
+    assert_eq!(operator.process.await_logged("accounting")["pods"], pods);
     let status = cluster.status_of("sweep");
     assert_eq!(results_with_codes(&status), ["1-49,51-99,101-149 Completed 0", "50-150:50 Error 3"]);
     let are_released = |pods: &Vec<Value>| pods.iter().all(|pod| pod["metadata"]["finalizers"].is_null());

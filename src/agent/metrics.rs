@@ -1,14 +1,15 @@
 //! The agent's Prometheus metrics.
 
 use jiff::Timestamp;
-use prometheus::{Gauge, GaugeVec, Opts, Registry, TextEncoder};
+use prometheus::{Gauge, GaugeVec, Opts, TextEncoder};
 
 use super::sampler::Sample;
+use crate::exposition::Exposition;
 
 /// Clones share their values.
 #[derive(Clone)]
 pub struct Metrics {
-    registry: Registry,
+    exposition: Exposition,
     load: GaugeVec,
     pressure: GaugeVec,
     time: Gauge,
@@ -17,17 +18,22 @@ pub struct Metrics {
 impl Metrics {
     pub fn new() -> prometheus::Result<Self> {
         let load = Opts::new("sluice_load", "LSF's load indices, in base units. An unknown one is left out.");
-        let pressure = Opts::new("sluice_pressure", "The share of the last minute in which tasks were stalled.");
-        let metrics = Self {
-            registry: Registry::new(),
-            load: GaugeVec::new(load, &["index"])?,
-            pressure: GaugeVec::new(pressure, &["resource", "kind"])?,
-            time: Gauge::new("sluice_agent_time_seconds", "The node's clock at this scrape, as Unix time.")?,
-        };
-        metrics.registry.register(Box::new(metrics.load.clone()))?;
-        metrics.registry.register(Box::new(metrics.pressure.clone()))?;
-        metrics.registry.register(Box::new(metrics.time.clone()))?;
-        Ok(metrics)
+        let pressure = Opts::new(
+            "sluice_pressure",
+            "The share of the last minute in which tasks were stalled, from 0 to 1, where the kernel tells.",
+        );
+        let time = Opts::new("sluice_agent_time_seconds", "The node's clock at this scrape, as Unix time.");
+        let mut exposition = Exposition::default();
+        Ok(Self {
+            load: exposition.add(GaugeVec::new(load, &["index"])?)?,
+            pressure: exposition.add(GaugeVec::new(pressure, &["resource", "kind"])?)?,
+            time: exposition.add(Gauge::with_opts(time)?)?,
+            exposition,
+        })
+    }
+
+    pub fn table(&self) -> String {
+        self.exposition.table()
     }
 
     /// Replaces the last sample, so that what is no longer known disappears.
@@ -45,7 +51,7 @@ impl Metrics {
     /// The time is the scrape's and not the sample's, since the operator works out clock skew from it.
     pub fn render(&self, now: Timestamp) -> prometheus::Result<String> {
         self.time.set(now.as_duration().as_secs_f64());
-        TextEncoder::new().encode_to_string(&self.registry.gather())
+        TextEncoder::new().encode_to_string(&self.exposition.gather())
     }
 }
 

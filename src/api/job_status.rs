@@ -7,7 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use super::object::{stored_time, time};
+use super::{
+    accounting::AccountingStatus,
+    object::{stored_time, time},
+};
 use crate::model::{
     chunk::ChunkNumber,
     names::{HostName, QueueName},
@@ -76,6 +79,9 @@ pub struct BatchJobStatus {
     /// The serial of the last action that has been carried out.
     #[serde(skip_serializing_if = "is_zero")]
     pub last_action: u32,
+    /// What is kept for its accounting record, until that has been logged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accounting: Option<AccountingStatus>,
     /// Complete or Failed, once it has ended; PendingLimitExceeded and EligiblePendingLimitExceeded.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub conditions: Vec<Condition>,

@@ -1,14 +1,15 @@
 //! Prometheus metrics. Gauges are made afresh for each scrape, so none outlives its queue or host.
 
 use prometheus::{
-    GaugeVec, Histogram, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts, Registry, Result,
-    TextEncoder, core::Collector, exponential_buckets,
+    GaugeVec, Histogram, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts, Result, TextEncoder,
+    exponential_buckets,
 };
 use strum::IntoEnumIterator;
 
 use super::tally::{Counts, Overdue};
 use crate::{
     api::policy::LicenceStatus,
+    exposition::Exposition,
     model::{
         host::HostState,
         names::QueueName,
@@ -20,7 +21,7 @@ use crate::{
 };
 
 pub struct Metrics {
-    registry: Registry,
+    exposition: Exposition,
     pub leader: IntGauge,
     pub cycle_seconds: Histogram,
     pub placements: IntCounter,
@@ -31,6 +32,7 @@ pub struct Metrics {
 }
 
 /// The state behind the gauges.
+#[derive(Default)]
 pub struct Snapshot {
     pub queues: Vec<QueueSnapshot>,
     pub cluster: Usage,
@@ -49,29 +51,38 @@ pub struct QueueSnapshot {
 
 impl Metrics {
     pub fn new() -> Result<Self> {
-        let registry = Registry::new();
+        let mut exposition = Exposition::default();
         let histogram = |name: &str, help: &str, buckets| HistogramOpts::new(name, help).buckets(buckets);
-        let cycle =
-            histogram("sluice_cycle_seconds", "Time taken by a scheduling cycle.", exponential_buckets(1e-5, 4.0, 10)?);
+        let cycle = histogram(
+            "sluice_cycle_seconds",
+            "Time taken by a scheduling cycle that decided something.",
+            exponential_buckets(1e-5, 4.0, 10)?,
+        );
         let wait = histogram(
             "sluice_job_wait_seconds",
             "Time from a job's creation to its start.",
             exponential_buckets(1.0, 3.0, 12)?,
         );
-        let writes = Opts::new("sluice_api_writes_total", "Requests that the operator made to change the cluster.");
-        let finished = Opts::new("sluice_jobs_finished_total", "Jobs that have ended.");
-        let preemptions = Opts::new("sluice_preemptions_total", "Jobs and pods that were told to make room.");
-        let preemptions = register(&registry, IntCounterVec::new(preemptions, &["ground"])?)?;
+        let writes = Opts::new(
+            "sluice_api_writes_total",
+            "Requests to change the cluster, which were `answered` or had to be `retried`.",
+        );
+        let finished = Opts::new("sluice_jobs_finished_total", "Jobs, and elements of arrays, that have ended.");
+        let preemptions = Opts::new(
+            "sluice_preemptions_total",
+            "Jobs and pods that were told to make room, on the ground of `priority`, `reclaim` or `overtime`.",
+        );
+        let preemptions = exposition.add(IntCounterVec::new(preemptions, &["ground"])?)?;
         Ground::iter().for_each(|ground| drop(preemptions.with_label_values(&[<&str>::from(ground)])));
         Ok(Self {
             preemptions,
-            leader: register(&registry, IntGauge::new("sluice_leader", "Whether this operator holds the lease.")?)?,
-            cycle_seconds: register(&registry, Histogram::with_opts(cycle)?)?,
-            placements: register(&registry, IntCounter::new("sluice_placements_total", "Pods given a host.")?)?,
-            writes: register(&registry, IntCounterVec::new(writes, &["kind", "outcome"])?)?,
-            wait_seconds: register(&registry, HistogramVec::new(wait, &["queue"])?)?,
-            finished: register(&registry, IntCounterVec::new(finished, &["queue", "reason"])?)?,
-            registry,
+            leader: exposition.add(IntGauge::new("sluice_leader", "1 while it holds the lease, else 0.")?)?,
+            cycle_seconds: exposition.add(Histogram::with_opts(cycle)?)?,
+            placements: exposition.add(IntCounter::new("sluice_placements_total", "Pods given a host.")?)?,
+            writes: exposition.add(IntCounterVec::new(writes, &["kind", "outcome"])?)?,
+            wait_seconds: exposition.add(HistogramVec::new(wait, &["queue"])?)?,
+            finished: exposition.add(IntCounterVec::new(finished, &["queue", "reason"])?)?,
+            exposition,
         })
     }
 
@@ -91,24 +102,21 @@ impl Metrics {
     }
 
     pub fn render(&self, snapshot: Option<&Snapshot>) -> Result<String> {
-        let gauges = Gauges(Registry::new());
+        let mut families = self.exposition.gather();
         if let Some(snapshot) = snapshot {
-            gauges.of_queues(&snapshot.queues)?;
-            gauges.of_hosts(&snapshot.hosts)?;
-            gauges.of_cluster(snapshot)?;
+            families.extend(Gauges::of(snapshot)?.0.gather());
         }
-        let mut families = self.registry.gather();
-        families.extend(gauges.0.gather());
-        drop(gauges);
         TextEncoder::new().encode_to_string(&families)
+    }
+
+    /// What every operator serves, and what only the leader does.
+    pub fn tables() -> Result<[String; 2]> {
+        Ok([Self::new()?.exposition.table(), Gauges::of(&Snapshot::default())?.0.table()])
     }
 }
 
-fn register<C: Collector + Clone + 'static>(registry: &Registry, collector: C) -> Result<C> {
-    registry.register(Box::new(collector.clone())).map(|()| collector)
-}
-
-struct Gauges(Registry);
+#[derive(Default)]
+struct Gauges(Exposition);
 
 struct Gauge(GaugeVec);
 
@@ -125,25 +133,37 @@ impl Gauge {
 }
 
 impl Gauges {
-    fn add(&self, name: &str, labels: &[&str], help: &str) -> Result<Gauge> {
-        register(&self.0, GaugeVec::new(Opts::new(name, help), labels)?).map(Gauge)
+    fn of(snapshot: &Snapshot) -> Result<Self> {
+        let mut gauges = Self::default();
+        gauges.of_queues(&snapshot.queues)?;
+        gauges.of_hosts(&snapshot.hosts)?;
+        gauges.of_cluster(snapshot)?;
+        Ok(gauges)
     }
 
-    fn of_queues(&self, queues: &[QueueSnapshot]) -> Result<()> {
-        let by_resource = |name, help| self.add(name, &["queue", "resource"], help);
-        let jobs = self.add("sluice_queue_jobs", &["queue", "phase"], "Jobs, and other people's pods, by phase.")?;
+    fn add(&mut self, name: &str, labels: &[&str], help: &str) -> Result<Gauge> {
+        self.0.add(GaugeVec::new(Opts::new(name, help), labels)?).map(Gauge)
+    }
+
+    fn of_queues(&mut self, queues: &[QueueSnapshot]) -> Result<()> {
+        const BY_RESOURCE: &[&str] = &["queue", "resource"];
+        let jobs = self.add(
+            "sluice_queue_jobs",
+            &["queue", "phase"],
+            "Jobs, and other people's pods, by phase. An array counts once.",
+        )?;
         let waiting =
             self.add("sluice_queue_waiting_jobs", &["queue", "reason"], "Pending jobs and pods, by reason.")?;
         let overdue = self.add(
             "sluice_queue_overdue_jobs",
             &["queue", "limit"],
-            "Jobs that wait, and are past a pending limit.",
+            "Jobs that wait, and are past their `total` or `eligible` pending limit.",
         )?;
         let masters = self.add("sluice_queue_masters", &["queue"], "Application masters that hold room.")?;
-        let used = by_resource("sluice_queue_used", "What the queue's pods request together.")?;
-        let limit = by_resource("sluice_queue_limit", "The queue's maxCapacity.")?;
-        let am_used = by_resource("sluice_queue_am_used", "What the queue's masters request together.")?;
-        let am_limit = by_resource("sluice_queue_am_limit", "The cap on the queue's masters.")?;
+        let used = self.add("sluice_queue_used", BY_RESOURCE, "What the queue's pods request together.")?;
+        let limit = self.add("sluice_queue_limit", BY_RESOURCE, "The queue's maxCapacity.")?;
+        let am_used = self.add("sluice_queue_am_used", BY_RESOURCE, "What the queue's masters request together.")?;
+        let am_limit = self.add("sluice_queue_am_limit", BY_RESOURCE, "The cap on the queue's masters.")?;
         for queue in queues {
             let name = queue.name.as_ref().map_or("", QueueName::as_str);
             let count = |counts: &dyn Fn(Phase, Option<Reason>, Overdue) -> bool| {
@@ -171,10 +191,13 @@ impl Gauges {
         Ok(())
     }
 
-    fn of_hosts(&self, hosts: &[HostReport]) -> Result<()> {
+    fn of_hosts(&mut self, hosts: &[HostReport]) -> Result<()> {
         let count = self.add("sluice_hosts", &["state"], "Hosts, by state.")?;
-        let closed =
-            self.add("sluice_host_closed", &["host", "state", "index"], "1 for each host that takes no work.")?;
+        let closed = self.add(
+            "sluice_host_closed",
+            &["host", "state", "index"],
+            "1 for each host that takes no work, with any index that closed it.",
+        )?;
         let load =
             self.add("sluice_host_load", &["host", "index"], "The load that decisions go by. Absent when stale.")?;
         let threshold = self.add("sluice_host_threshold", &["host", "index"], "The host's strictest loadSched.")?;
@@ -204,9 +227,12 @@ impl Gauges {
         Ok(())
     }
 
-    fn of_cluster(&self, Snapshot { cluster, licences, writes_queued, .. }: &Snapshot) -> Result<()> {
-        let tokens =
-            self.add("sluice_licence_tokens", &["licence", "state"], "A licence's tokens, by where they are.")?;
+    fn of_cluster(&mut self, Snapshot { cluster, licences, writes_queued, .. }: &Snapshot) -> Result<()> {
+        let tokens = self.add(
+            "sluice_licence_tokens",
+            &["licence", "state"],
+            "Tokens that are `used`, in use `outside`, or `free`.",
+        )?;
         for (name, LicenceStatus { used, used_outside, free, .. }) in licences {
             for (state, count) in [("used", used), ("outside", used_outside), ("free", free)] {
                 tokens.set(&[name, state], *count as f64);

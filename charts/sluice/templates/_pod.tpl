@@ -14,6 +14,11 @@ app.kubernetes.io/component: {{ .component }}
 app.kubernetes.io/instance: {{ .root.Release.Name | quote }}
 {{- end }}
 
+{{/* Also takes `labels`, which come first. */}}
+{{- define "sluice.labelsWith" -}}
+{{ merge (dict) (.labels | default dict) (include "sluice.labels" . | fromYaml) | toYaml }}
+{{- end }}
+
 {{/* Also takes `placement`: the values that say where the pod runs, and optionally `asRoot`. */}}
 {{- define "sluice.podSettings" -}}
 enableServiceLinks: false

@@ -5,11 +5,8 @@ metadata:
   name: sluice-dashboard
   namespace: {{ quote .Release.Namespace }}
   labels:
-    {{- include "sluice.labels" (dict "root" . "component" "dashboard") | nindent 4 }}
-    {{- with .Values.dashboard.labels }}
-    {{- toYaml . | nindent 4 }}
-    {{- end }}
+    {{- include "sluice.labelsWith" (dict "root" . "component" "dashboard" "labels" .Values.dashboard.labels) | nindent 4 }}
 data:
-  sluice.json: |
-    {{- .Files.Get "dashboards/sluice.json" | nindent 4 }}
+  {{- /* Grafana's sidecar puts the files of all ConfigMaps in one folder, so each name says whose it is. */}}
+  {{- (.Files.Glob "dashboards/*.json").AsConfig | nindent 2 }}
 {{- end }}

@@ -130,7 +130,7 @@ impl SimulatedAgent {
 
 /// `sluice agent`, on a /proc that is this machine's except for its memory figures.
 pub struct RealAgent {
-    _process: Daemon,
+    process: Daemon,
     _proc: TempDir,
 }
 
@@ -152,7 +152,11 @@ impl RealAgent {
         command.args(["agent", "--listen=127.0.0.1:0", "--interval=1s", "--proc"]).arg(proc.path());
         let process = Daemon::spawn(command.env("RUST_LOG", "info"));
         announce(cluster, node, process.address().parse().unwrap());
-        Self { _process: process, _proc: proc }
+        Self { process, _proc: proc }
+    }
+
+    pub fn address(&self) -> String {
+        self.process.address()
     }
 }
 

@@ -36,14 +36,27 @@ impl Daemon {
 
     /// The first log entry with that message.
     pub fn logged(&self, message: &str) -> Option<Value> {
+        self.entries("message", message).into_iter().next()
+    }
+
+    /// The log entries that have `message` in that field.
+    pub fn entries(&self, field: &str, message: &str) -> Vec<Value> {
         let log = self.log();
-        let mut entries = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-        entries.find(|entry| entry["message"] == message)
+        let likely = log.lines().filter(|line| line.contains(message));
+        likely
+            .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+            .filter(|entry| entry[field] == message)
+            .collect()
     }
 
     #[track_caller]
     pub fn await_logged(&self, message: &str) -> Value {
-        let observe = || (self.exit_status(), self.logged(message));
+        self.await_entry("message", message)
+    }
+
+    #[track_caller]
+    pub fn await_entry(&self, field: &str, message: &str) -> Value {
+        let observe = || (self.exit_status(), self.entries(field, message).into_iter().next());
         let (ended, entry) = wait::until(&format!("{message:?} is logged"), observe, |seen| *seen != (None, None));
         entry.unwrap_or_else(|| panic!("the process ended before it logged {message:?}: {ended:?}"))
     }

@@ -16,9 +16,13 @@ impl Operator {
     }
 
     pub fn spawn_from(binary: &str, proxy: &Proxy, flags: &[&str]) -> Self {
+        Self::spawn_logging(binary, proxy, flags, "info,sluice=debug")
+    }
+
+    pub fn spawn_logging(binary: &str, proxy: &Proxy, flags: &[&str], filter: &str) -> Self {
         let mut command = Command::new(binary);
         command.args(["operator", "--listen=127.0.0.1:0", "--namespace", NAMESPACE]).args(flags);
-        command.env("KUBECONFIG", proxy.kubeconfig()).env("RUST_LOG", "info,sluice=debug");
+        command.env("KUBECONFIG", proxy.kubeconfig()).env("RUST_LOG", filter);
         Self { process: Daemon::spawn(&mut command) }
     }
 

@@ -49,6 +49,8 @@ pub struct ContainerStatus {
 pub struct Progress {
     /// How long its first container took to start, once one has. The node's clock is trusted for no more than this.
     pub started_after: Option<Duration>,
+    /// From when its kubelet took it until its last container ended, if the kubelet has said so.
+    pub lasted: Option<Duration>,
     /// Whether a `command` job's own container has started, and not just those that come before it.
     pub command_ran: bool,
     /// Whether a container is still being prepared. What hinders that shows only in events.
@@ -103,6 +105,7 @@ impl Progress {
         let stuck = waits().find(|wait| !ORDINARY_WAITS.contains(&wait.reason.as_deref().unwrap_or_default()));
         Self {
             started_after: ran.then(|| status.time_to_start()),
+            lasted: status.time_to_end().filter(|_| finished),
             command_ran,
             preparing: !ran && !over,
             stuck: stuck.map(|wait| {
@@ -150,6 +153,12 @@ impl PodStatus {
         let first =
             self.containers().filter(|container| container.name != RUNNER).filter_map(ContainerStatus::started).min();
         first.zip(self.start_time.as_ref()).map_or(Duration::ZERO, |(first, accepted)| first.since(time(accepted)))
+    }
+
+    fn time_to_end(&self) -> Option<Duration> {
+        let ends = self.container_statuses.iter().filter_map(|container| container.state.terminated.as_ref());
+        let last = ends.filter_map(|end| end.finished_at.as_ref()).map(time).max()?;
+        Some(last.since(time(self.start_time.as_ref()?)))
     }
 
     /// Under cgroup v1 the exit code can be 0 and the pod Succeeded, so only the reason tells.

@@ -4,7 +4,10 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    api::scalars::{Quantities, Span},
+    api::{
+        is_default,
+        scalars::{Quantities, Span},
+    },
     model::{
         chunk::SLICE,
         names::{ApplicationName, ProjectName, QueueName, UserName},
@@ -121,8 +124,4 @@ impl Times {
         let [estimate, limit] = [self.estimate, self.soft_limit.or(self.run_limit)].map(|span| span.map(|span| span.0));
         RunTime { estimate, limit, extendable: self.soft_limit.is_some() }
     }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

@@ -3,6 +3,7 @@
 //! A job is an array of elements, if only of one. Each element is idle, has a [`Run`], is in a chunk that has one,
 //! or has a result. Idle elements wait as one request, so a job costs what it has placed, not what it has to do.
 
+mod accounting;
 mod actions;
 mod chunks;
 mod dependencies;
@@ -29,6 +30,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 pub use self::dependencies::Directory;
 use self::{
+    accounting::Account,
     chunks::Reuse,
     dependencies::Dependence,
     dispatch::Service,
@@ -112,6 +114,7 @@ pub struct Job {
     ended: Option<Time>,
     pending: PendingClock,
     overdue: Vec<Condition>,
+    account: Account,
     publication: Publication,
 }
 
@@ -347,6 +350,9 @@ impl Controller {
         let element = run.id.element;
         let spent = if run.ended { job.layout.is_array && run.is_bare() } else { run.is_bare() && !run.has_past() };
         let state = if spent { Default::default() } else { self.survey(job, &mut run) };
+        if run.ended && !state.active {
+            self.count_use(job, &mut run);
+        }
         job.publication.has_news |= job.sets.file(element, state);
         if !spent {
             job.runs.insert(element, run);
@@ -357,6 +363,7 @@ impl Controller {
 
     /// Ends a deleted job's pods, and drops every run that can have no more.
     fn dismantle(&mut self, job: &mut Job) {
+        self.account_for_deleted(job);
         self.withdraw_idle(job);
         self.scheduler.set_pending(job.uid, None);
         for (element, mut run) in std::mem::take(&mut job.runs) {

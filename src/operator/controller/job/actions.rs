@@ -46,7 +46,10 @@ impl Controller {
             if job.results.count(|outcome| outcome.reason == Reason::Rejected) > 0 {
                 job.queue = None;
             }
-            (job.ended, job.publication.expired) = (None, false);
+            if job.ended.take().is_some() {
+                job.account.reopen();
+            }
+            job.publication.expired = false;
             if elements.len() == job.layout.array.size() {
                 job.wait_anew(self.now);
             }

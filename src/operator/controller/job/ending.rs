@@ -149,6 +149,8 @@ impl Controller {
 
     /// Discards a run's pods and room. Its element waits again once they are gone.
     pub(super) fn give_up(&mut self, job: &mut Job, run: &mut Run) {
+        self.count_use(job, run);
+        run.counted = false;
         self.withdraw(run);
         for at in 0..run.slots.len() {
             match &mut run.slots[at].stage {

@@ -45,7 +45,8 @@ impl Controller {
     }
 
     fn expiry(&self, job: &Job) -> Option<Time> {
-        let ended = job.ended.filter(|_| !job.deleted && !job.unreadable && !job.publication.expired)?;
+        let ended =
+            job.ended.filter(|_| !job.deleted && !job.unreadable && !job.publication.expired && !job.account.due)?;
         Some(ended + self.policy_of(job).ttl_after_finished?)
     }
 }

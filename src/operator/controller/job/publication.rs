@@ -103,6 +103,7 @@ impl Controller {
         if job.is_finished() && job.ended.is_none() {
             job.close(self.now);
         }
+        self.account_if_due(job);
         let (phase, reason) = (job.phase(), job.reason().map(|(reason, _)| reason));
         let overdue = self.time_wait(job, reason);
         self.tally
@@ -184,7 +185,7 @@ impl Controller {
 
 impl Job {
     fn close(&mut self, now: Time) {
-        (self.ended, self.hold) = (Some(now), None);
+        (self.ended, self.hold, self.account.due) = (Some(now), None, true);
         self.publication.store_promptly();
         self.count_failures();
     }

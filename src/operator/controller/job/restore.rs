@@ -87,6 +87,7 @@ impl Job {
             ended: None,
             pending: PendingClock::start(object.created()),
             overdue: Vec::new(),
+            account: Default::default(),
             publication: Publication::default(),
             spec,
             layout,
@@ -107,6 +108,9 @@ impl Job {
         match &status.array {
             Some(array) => self.read_array(array, &finder).map_err(|error| Invalid::new("status.array", error))?,
             None => self.read_single(&status),
+        }
+        if let Some(accounting) = &status.accounting {
+            self.read_accounting(accounting, &finder).map_err(|error| Invalid::new("status.accounting", error))?;
         }
         self.last_words = status.message.clone().filter(|_| self.is_finished());
         self.publication = Publication::stored(&status);

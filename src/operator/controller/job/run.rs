@@ -1,6 +1,6 @@
 //! The pods of one element, or the pod of one chunk, from its placement until they are gone.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use super::publication::Revision;
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
         launch::{Report, Usage},
         names::HostName,
         reason::Reason,
-        task::{Demand, Part, RequestId, RunId, TaskId, Uid},
+        task::{Demand, Part, RequestId, RunId, Shape, TaskId, Uid},
         time::Time,
         wait::Wait,
     },
@@ -26,6 +26,8 @@ pub struct Run {
     pub started: Option<Time>,
     /// Its element has a result, or its chunk is settled.
     pub ended: bool,
+    /// What its pods have used is in its job's account.
+    pub counted: bool,
     /// It gets no pod until this is stored.
     pub after: Revision,
     /// It holds room, and waits to learn whether its element had better go in a chunk.
@@ -61,6 +63,15 @@ pub struct Slot {
     pub start_failed: bool,
     /// The kubelet's cause, and since when.
     pub stuck: Option<(String, Time)>,
+    /// Set once its pod is seen to have run.
+    pub stay: Option<Stay>,
+}
+
+/// A pod's time on its host. It is kept here since the pod may go before its run ends.
+pub struct Stay {
+    pub shape: Arc<Shape>,
+    pub since: Time,
+    pub lasted: Option<Duration>,
 }
 
 /// What is known of a slot's pod.
@@ -110,6 +121,7 @@ impl Run {
             discarded: Vec::new(),
             started: None,
             ended,
+            counted: ended,
             after,
             deferred: false,
             request: None,
@@ -206,8 +218,8 @@ impl Run {
 
 impl Slot {
     pub fn new(part: Part) -> Self {
-        let (host, demand, bound, ran, command_ran, ending, start_failed, stuck) = Default::default();
-        Self { part, stage: Stage::Open, host, demand, bound, ran, command_ran, ending, start_failed, stuck }
+        let (host, demand, bound, ran, command_ran, ending, start_failed, stuck, stay) = Default::default();
+        Self { part, stage: Stage::Open, host, demand, bound, ran, command_ran, ending, start_failed, stuck, stay }
     }
 
     pub fn pod(&self) -> Option<Uid> {
@@ -240,6 +252,11 @@ impl Slot {
             (self.host, self.demand, self.bound) = (pod.facts.host.clone(), None, true);
         }
         self.ran |= progress.started_after.is_some();
+        self.stay = self.ran.then(|| Stay {
+            shape: pod.facts.shape.clone(),
+            since: pod.facts.bound(),
+            lasted: progress.lasted,
+        });
         self.command_ran |= progress.command_ran;
         if self.ending.is_none() && (self.ran || progress.turned_away.is_none()) {
             self.start_failed = progress.start_failed;

@@ -58,6 +58,7 @@ impl Job {
             hold: self.hold.as_deref().map(cut),
             dependencies_met: self.met_conditions(),
             last_action: self.last_action,
+            accounting: self.accounting_status(),
             conditions: verdict.into_iter().chain(self.overdue.iter().cloned()).collect(),
             observed_generation: self.generation,
         }
