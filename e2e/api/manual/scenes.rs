@@ -3,10 +3,7 @@
 use serde_json::json;
 
 use crate::{
-    harness::{
-        manifest::{job, pod},
-        wait,
-    },
+    harness::manifest::{job, pod},
     simulation::{Cluster, GIB, Kind, SimulatedAgent},
 };
 
@@ -53,7 +50,6 @@ fn spark_drivers(cluster: &Cluster) {
     }
     for name in &drivers[2..] {
         submit(name, "driver");
-        let reason = || cluster.api.get(Kind::Pod, name)["status"]["conditions"][0]["reason"].take();
-        wait::until_eq("a driver's reason", reason, "AMLimit");
+        cluster.await_unscheduled(name, "AMLimit");
     }
 }
