@@ -9,6 +9,9 @@ use crate::harness::{
     manual::{Place, pages},
 };
 
+/// Cluster Autoscaler's, which is not here to be asked.
+const FOREIGN_FLAGS: &str = "--status-taint --allowed-scheduler-names";
+
 /// The help of each command that has been asked about, by its words; none if there is no such command.
 #[derive(Default)]
 struct Helps(BTreeMap<Vec<String>, Option<String>>);
@@ -99,7 +102,7 @@ fn every_command_flag_and_target_that_is_named_exists() {
     }
     // A flag that stands alone must belong to one of Sluice's commands, or to another that the manual names.
     helps.explore(&["sluice"]);
-    let all = String::from_iter(helps.0.into_values().flatten());
+    let all = String::from_iter(helps.0.into_values().flatten()) + FOREIGN_FLAGS;
     for page in &pages {
         let flags =
             page.inline_code.iter().filter(|code| code.starts_with("--")).filter_map(|code| code.split(' ').next());
