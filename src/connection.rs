@@ -1,5 +1,7 @@
 //! A client for the API server that sends each request at once.
 
+use futures::future::BoxFuture;
+use hyper::rt::Executor;
 use hyper_timeout::TimeoutConnector;
 use hyper_util::{
     client::legacy::{self, connect::HttpConnector},
@@ -8,8 +10,17 @@ use hyper_util::{
 use kube::{Client, Config, client::ConfigExt};
 use tower::{BoxError, ServiceBuilder};
 
-/// kube's own client leaves Nagle's algorithm on, which holds back each connection's first request for 40 ms.
 pub fn open(config: Config) -> anyhow::Result<Client> {
+    open_on(TokioExecutor::new(), config)
+}
+
+/// `executor` runs the connections.
+///
+/// kube's own client leaves Nagle's algorithm on, which holds back each connection's first request for 40 ms.
+pub fn open_on(
+    executor: impl Executor<BoxFuture<'static, ()>> + Clone + Send + Sync + 'static,
+    config: Config,
+) -> anyhow::Result<Client> {
     if config.proxy_url.is_some() {
         return Ok(config.try_into()?);
     }
@@ -25,6 +36,6 @@ pub fn open(config: Config) -> anyhow::Result<Client> {
         .option_layer(config.auth_layer()?)
         .layer(config.extra_headers_layer()?)
         .map_err(BoxError::from)
-        .service(legacy::Client::builder(TokioExecutor::new()).build(connector));
+        .service(legacy::Client::builder(executor).build(connector));
     Ok(Client::new(service, config.default_namespace))
 }

@@ -5,6 +5,7 @@ mod client;
 mod clock;
 mod controller;
 mod driver;
+mod fence;
 mod interests;
 mod lease;
 mod ledger;

@@ -57,6 +57,18 @@ fn a_leader_flushes_and_releases_its_lease_on_sigterm_and_fails_when_the_lease_i
     let lease = cluster.api.get(Kind::Lease, LEASE);
     assert_eq!(lease["spec"]["holderIdentity"].as_str().unwrap_or_default(), "", "{lease}");
 
+    // A successor would not see a pod that is still on its way, and would give its room to another.
+    let operator = cluster.start_operator(&[]);
+    let (mark, placements) = (cluster.proxy.mark(), Traffic::Create("pods"));
+    cluster.proxy.hold(placements);
+    cluster.api.create(job("slow"));
+    cluster.proxy.await_requests(mark, placements, 1);
+    operator.process.send_sigterm();
+    cluster.proxy.await_lease_period();
+    assert!(cluster.api.get(Kind::Lease, LEASE)["spec"]["holderIdentity"].is_string());
+    cluster.proxy.release(placements);
+    assert_eq!(operator.process.await_exit(), Some(0));
+
     let operator = cluster.start_operator(&[]);
     cluster.api.patch_spec(Kind::Lease, LEASE, json!({"holderIdentity": "usurper"}));
     assert_eq!(operator.process.await_exit(), Some(1));

@@ -61,6 +61,21 @@ fn a_job_runs_once_when_its_pod_is_deleted_behind_the_operators_back() {
     cluster.proxy.await_lease_period();
     cluster.proxy.release(Traffic::Watch("batchjobs"));
 
+    // A write that timed out lands after a later one. The next leader would run the job again, as it has no pod.
+    cluster.proxy.time_out_next(Traffic::Update("batchjobs/status"));
+    cluster.api.create(job("overtaken").spec(json!({"suspend": true})));
+    cluster.await_job("overtaken", json!({"phase": "Held"}));
+    cluster.api.patch_spec(Kind::BatchJob, "overtaken", json!({"suspend": false}));
+    let pod = cluster.run("overtaken");
+    // An edit that the watch has yet to show holds up no result.
+    cluster.proxy.hold(Traffic::Watch("batchjobs"));
+    cluster.api.patch(Kind::BatchJob, "overtaken", json!({"metadata": {"labels": {"edited": "yes"}}}));
+    cluster.complete("overtaken");
+    cluster.proxy.release(Traffic::Watch("batchjobs"));
+    cluster.api.delete(Kind::Pod, &name_of(&pod));
+    assert_eq!(cluster.proxy.deliver_late(), [409]);
+    assert_eq!(cluster.status_of("overtaken")["phase"], "Done");
+
     let [succeeded, vanished, orphaned] = ["succeeded", "vanished", "orphaned"].map(|name| {
         cluster.api.create(job(name));
         cluster.run(name)
@@ -78,7 +93,7 @@ fn a_job_runs_once_when_its_pod_is_deleted_behind_the_operators_back() {
     cluster.kubelet.confirm_deletion(&orphaned);
     wait::until_eq("the list of pods", || cluster.api.list(Kind::Pod), [] as [Value; 0]);
     cluster.await_operator_caught_up();
-    assert_eq!(cluster.proxy.requests(Traffic::Create("pods")).len(), 4, "pods created for four jobs");
+    assert_eq!(cluster.proxy.requests(Traffic::Create("pods")).len(), 5, "pods created for five jobs");
 }
 
 #[test]

@@ -8,12 +8,14 @@ use kube::{Resource, core::Status};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::fence::Fence;
 use crate::{api::object::Object, connection, model::task::Uid};
 
 /// The server is asked to give up sooner than we do, so that a write is not left running after we have.
 const SERVER_TIMEOUT: &str = "timeout=10s";
 const TIMEOUT: Duration = Duration::from_secs(15);
 const JSON: &str = "application/json";
+const JSON_PATCH: &str = "application/json-patch+json";
 /// Spares the server encoding a whole object that nobody reads.
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
 
@@ -57,6 +59,7 @@ impl Path {
 #[derive(Clone)]
 pub struct Client {
     kube: kube::Client,
+    pub fence: Fence,
 }
 
 impl Client {
@@ -65,7 +68,8 @@ impl Client {
         let mut config = kube::Config::infer().await.context("cannot find a kubeconfig or a service account")?;
         config.default_retry = false;
         config.default_namespace = namespace.unwrap_or(config.default_namespace);
-        Ok(Self { kube: connection::open(config)? })
+        let fence = Fence::default();
+        Ok(Self { kube: connection::open_on(fence.clone(), config)?, fence })
     }
 
     pub fn kube(&self) -> kube::Client {
@@ -107,8 +111,25 @@ impl Client {
 
     /// Replaces the whole status, unless the name now belongs to another object.
     pub async fn set_status(&self, path: &Path, uid: Uid, status: Value) -> Result<(), Failure> {
-        let patch = json!([{"op": "test", "path": "/metadata/uid", "value": uid}, {"op": "add", "path": "/status", "value": status}]);
-        self.change(Method::PATCH, &path.join("status"), "application/json-patch+json", &patch).await
+        self.change(Method::PATCH, &path.join("status"), JSON_PATCH, &status_patch(uid, None, &status)).await
+    }
+
+    /// The same, against the object's version, so that a write that was given up on cannot land on top of a later one.
+    /// `version` is the last that is known, and the new one is returned.
+    pub async fn advance_status(&self, path: &Path, uid: Uid, version: u64, status: Value) -> Result<u64, Failure> {
+        let write = async |version| {
+            let (path, patch) = (path.join("status"), status_patch(uid, Some(version), &status));
+            version_in(&self.send(Method::PATCH, &path, "", (JSON_PATCH, METADATA_ONLY), Some(&patch)).await?)
+        };
+        let written = async {
+            match write(version).await {
+                Err(outdated) if outdated.has_code(409) => {
+                    write(version_in(&self.send(Method::GET, path, "", (JSON, METADATA_ONLY), None).await?)?).await
+                }
+                written => written,
+            }
+        };
+        written.await.or_else(|failure| if failure.has_code(404) { Ok(version) } else { Err(failure) })
     }
 
     pub async fn delete(&self, path: &Path, uid: Uid) -> Result<(), Failure> {
@@ -156,6 +177,22 @@ impl Client {
             }
         })
     }
+}
+
+fn status_patch(uid: Uid, version: Option<u64>, status: &Value) -> Value {
+    let is_same = json!({"op": "test", "path": "/metadata/uid", "value": uid});
+    // Unlike a failed test, a version that differs is answered with 409.
+    let is_unchanged = version
+        .map(|version| json!({"op": "replace", "path": "/metadata/resourceVersion", "value": version.to_string()}));
+    [is_same]
+        .into_iter()
+        .chain(is_unchanged)
+        .chain([json!({"op": "add", "path": "/status", "value": status})])
+        .collect()
+}
+
+fn version_in(reply: &str) -> Result<u64, Failure> {
+    decode::<Object<()>>(reply).map(|object| object.version())
 }
 
 /// A disruption budget refuses an eviction with 429, the code for throttling.

@@ -88,12 +88,15 @@ pub async fn run(
             input(&mut controller);
         }
         controller.settle().await;
+        let is_out_of_time = stop_by.is_some_and(|deadline| clock.now() >= deadline);
         while leadership.is_valid()
+            && !is_out_of_time
             && let Some(request) = controller.next_request()
         {
             requests.spawn(request);
         }
-        if stop_by.is_some_and(|deadline| requests.is_empty() || clock.now() >= deadline) {
+        // The next leader would not see a pod that is still on its way, and would give its room to another.
+        if stop_by.is_some() && (requests.is_empty() || (is_out_of_time && !controller.is_dispatching())) {
             return;
         }
 
@@ -101,7 +104,7 @@ pub async fn run(
         tokio::select! {
             _ = inputs.recv_many(&mut batch, CAPACITY) => {}
             Some(done) = requests.join_next() => batch.push(reply(done)),
-            () = sleep(due.since(clock.now())) => {}
+            () = sleep(due.since(clock.now())), if !is_out_of_time => {}
             () = &mut shutdown, if stop_by.is_none() => {
                 controller.wind_down();
                 stop_by = Some(clock.now() + FLUSH_FOR);

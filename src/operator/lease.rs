@@ -1,6 +1,6 @@
 //! Leader election. A lease expires by how long it is seen unchanged, never by the time written in it.
 
-use std::{cell::Cell, time::Duration};
+use std::time::Duration;
 
 use anyhow::anyhow;
 use k8s_openapi::{
@@ -8,7 +8,7 @@ use k8s_openapi::{
     apimachinery::pkg::apis::meta::v1::MicroTime,
 };
 use serde_json::json;
-use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::client::{Client, Failure, Path};
 use crate::api::{
@@ -20,7 +20,7 @@ const DURATION: Duration = Duration::from_secs(15);
 /// A leader stops this long after its last renewal was sent, well before anyone else takes over.
 const VALID_FOR: Duration = Duration::from_secs(10);
 const RENEW_EVERY: Duration = Duration::from_secs(2);
-const POLL_EVERY: Duration = Duration::from_millis(500);
+const POLL_EVERY: Duration = Duration::from_millis(250);
 
 pub struct Candidate {
     client: Client,
@@ -30,7 +30,6 @@ pub struct Candidate {
 
 pub struct Leadership {
     candidate: Candidate,
-    valid_until: Cell<Instant>,
 }
 
 impl Candidate {
@@ -49,7 +48,8 @@ impl Candidate {
             match self.try_acquire(&mut seen).await {
                 Ok(true) => {
                     tracing::info!(identity = self.identity, "leading");
-                    return Leadership { candidate: self, valid_until: Cell::new(asked + VALID_FOR) };
+                    self.client.fence.close_at(asked + VALID_FOR);
+                    return Leadership { candidate: self };
                 }
                 Ok(false) => {}
                 Err(lost_the_race) if lost_the_race.has_code(409) => {}
@@ -123,19 +123,19 @@ impl Candidate {
 impl Leadership {
     /// False once another may be leading. A process that was paused learns it here, before it writes anything.
     pub fn is_valid(&self) -> bool {
-        Instant::now() < self.valid_until.get()
+        !self.candidate.client.fence.time_left().is_zero()
     }
 
     /// Renews the lease, and returns only when it is lost.
     pub async fn keep(&self) -> anyhow::Error {
-        let mut pause = RENEW_EVERY;
+        let (fence, mut pause) = (&self.candidate.client.fence, RENEW_EVERY);
         loop {
             sleep(pause).await;
             let asked = Instant::now();
             let renewal = self.candidate.update(|lease| self.candidate.claim(lease));
-            match timeout_at(self.valid_until.get(), renewal).await {
+            match timeout(fence.time_left(), renewal).await {
                 Ok(Ok(true)) if self.is_valid() => {
-                    self.valid_until.set(asked + VALID_FOR);
+                    fence.close_at(asked + VALID_FOR);
                     pause = RENEW_EVERY;
                 }
                 Ok(Err(error)) if self.is_valid() => {

@@ -164,6 +164,10 @@ impl<C: Clone + Ord + Hash> Outbox<C> {
         [self.opens(Lane::Routine), self.opens(Lane::Tidying), self.retries.next()].into_iter().flatten().min()
     }
 
+    pub fn in_flight(&self) -> impl Iterator<Item = &C> {
+        self.in_flight.keys()
+    }
+
     pub fn queued(&self) -> usize {
         self.queued.len()
     }

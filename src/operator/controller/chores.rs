@@ -73,6 +73,10 @@ impl Controller {
         }
     }
 
+    pub fn is_dispatching(&self) -> bool {
+        self.outbox.in_flight().any(|chore| matches!(chore, Chore::CreatePod(_) | Chore::BindPod(_)))
+    }
+
     /// `None` if, as things stand now, there is nothing to send.
     fn make_request(&mut self, chore: &Chore) -> Option<Request> {
         match chore {

@@ -284,6 +284,7 @@ impl Controller {
                     self.unnumbered.push_back(Subject::Job(job.uid));
                     job
                 });
+                job.publication.note_version(object.version());
                 let deleted = object.metadata.deletion_timestamp.is_some();
                 job.spare_pods |= object.has_finalizer("orphan") && deleted;
                 // Only the operator writes status, so after the first sight it knows better than the watch.

@@ -38,6 +38,8 @@ pub struct Revision(u64);
 pub struct Publication {
     /// What the API server has, if that is known.
     stored: Option<Digest>,
+    /// The job's latest resource version that is known.
+    version: u64,
     revision: Revision,
     stored_revision: Revision,
     /// Something waits for this one to be stored.
@@ -59,6 +61,10 @@ pub struct Publication {
 impl Publication {
     pub fn stored(status: &BatchJobStatus) -> Self {
         Self { stored: Digest::of(status), has_news: true, ..Self::default() }
+    }
+
+    pub fn note_version(&mut self, version: u64) {
+        self.version = self.version.max(version);
     }
 
     pub fn touch(&mut self) {
@@ -134,8 +140,9 @@ impl Controller {
         }
         job.publication.stored = None;
         let (client, path) = (self.client.clone(), Path::of::<BatchJob>(Some(job.namespace.as_str()), &job.name));
-        let body = json!(status);
-        request(async move { client.set_status(&path, uid, body).await }, move |controller, ()| {
+        let (version, body) = (job.publication.version, json!(status));
+        request(async move { client.advance_status(&path, uid, version, body).await }, move |controller, version| {
+            controller.jobs.entry(uid).and_modify(|job| job.publication.note_version(version));
             controller.on_stored(uid, digest, revision);
         })
     }
