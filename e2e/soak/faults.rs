@@ -6,6 +6,7 @@ use fastrand::Rng;
 use nix::sys::signal::Signal;
 
 use crate::{
+    judge::Judge,
     run::Run,
     simulation::{Mishap, Traffic},
 };
@@ -25,12 +26,12 @@ pub enum Fault {
 
 /// Each kind, and how many of every twenty faults are of it.
 pub const KINDS: [(Fault, usize); 9] = [
-    (Fault::Crash, 2),
+    (Fault::Crash, 1),
     (Fault::Pause, 1),
     (Fault::Shutdown, 2),
     (Fault::ApiServerRestart, 1),
     (Fault::ExpiredWatches, 3),
-    (Fault::LostReplies, 3),
+    (Fault::LostReplies, 4),
     (Fault::Throttling, 3),
     (Fault::ServerErrors, 3),
     (Fault::LateWrite, 2),
@@ -80,8 +81,10 @@ impl Run<'_> {
             Fault::ServerErrors => self.cast_spell(&[Mishap::Refused(500), Mishap::FalseAlarm]),
             Fault::LateWrite => {
                 proxy.time_out_next(Traffic::Update("batchjobs/status"));
-                self.until("a status write times out", |_| proxy.timed_out(), |count| *count > 0);
-                self.until("most jobs have ended", |judge| judge.counts.unfinished_jobs, |jobs| *jobs < 10);
+                self.until("a status write times out", |_| proxy.timed_out(), |paths| !paths.is_empty());
+                let job = job_at(&proxy.timed_out()[0]);
+                let is_over = |judge: &Judge| judge.is_over(&job);
+                self.until("its job has ended", is_over, |is_over| *is_over);
                 proxy.deliver_late();
             }
         }
@@ -92,4 +95,10 @@ impl Run<'_> {
         proxy.plan((0..SPELL).map(|_| mishaps.get(self.rng.usize(..3 * mishaps.len())).copied()));
         self.until("the mishaps have struck", |_| proxy.mishaps_left(), |left| *left == 0);
     }
+}
+
+/// `NAMESPACE/NAME`, from the path of a job's status.
+fn job_at(path: &str) -> String {
+    let (_, scoped) = path.trim_end_matches("/status").split_once("/namespaces/").unwrap();
+    scoped.replace("/batchjobs/", "/")
 }

@@ -80,6 +80,10 @@ impl Judge {
         }
     }
 
+    pub fn is_over(&self, job: &str) -> bool {
+        self.jobs.get(job).is_some_and(Job::is_over)
+    }
+
     pub fn leftovers(&self) -> Vec<(Leftover, String)> {
         self.leftovers.iter().map(|((kind, name), detail)| (*kind, format!("{name}: {detail}"))).collect()
     }

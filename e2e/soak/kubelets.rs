@@ -5,6 +5,7 @@ use std::{
     time::Duration,
 };
 
+use fastrand::Rng;
 use http::Method;
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -13,7 +14,7 @@ use tokio::{sync::watch, time::timeout};
 use crate::{
     record::{Change, Resource},
     simulation::{Api, Kind, indices_of, is_live, label_of, name_of, pod_status, spawn},
-    workload::{Script, delete, millis_of},
+    workload::{Script, delete},
 };
 
 pub struct Kubelets {
@@ -21,11 +22,12 @@ pub struct Kubelets {
     /// The latest state of each pod, by name.
     pods: HashMap<String, watch::Sender<Value>>,
     evicted: HashSet<String>,
+    rng: Rng,
 }
 
 impl Kubelets {
-    pub fn new(api: &Api) -> Self {
-        Self { api: api.clone(), pods: HashMap::new(), evicted: HashSet::new() }
+    pub fn new(api: &Api, rng: Rng) -> Self {
+        Self { api: api.clone(), pods: HashMap::new(), evicted: HashSet::new(), rng }
     }
 
     pub fn observe(&mut self, Change { resource, name, object }: Change) {
@@ -43,7 +45,8 @@ impl Kubelets {
             };
             let (latest, changes) = watch::channel(pod.clone());
             self.pods.insert(name, latest);
-            spawn(Worker { api: self.api.clone(), pod, changes }.tend(script));
+            let run_time = Duration::from_millis(self.rng.u64(..600));
+            spawn(Worker { api: self.api.clone(), pod, changes, run_time }.tend(script));
         }
     }
 }
@@ -52,6 +55,7 @@ struct Worker {
     api: Api,
     pod: Value,
     changes: watch::Receiver<Value>,
+    run_time: Duration,
 }
 
 impl Worker {
@@ -74,8 +78,7 @@ impl Worker {
 
     /// Returns the pod's last status.
     async fn run(&mut self, script: Script) -> Value {
-        let run_time = Duration::from_millis(millis_of(&self.pod));
-        if timeout(run_time, self.changes.wait_for(is_told_to_stop)).await.is_ok() {
+        if timeout(self.run_time, self.changes.wait_for(is_told_to_stop)).await.is_ok() {
             return self.ended(143);
         }
         match script {

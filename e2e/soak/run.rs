@@ -69,10 +69,10 @@ pub fn soak(settings: &Settings) -> Figures {
 }
 
 impl<'a> Run<'a> {
-    fn start(cluster: &'a Cluster, binary: &'a str, rng: Rng) -> Self {
+    fn start(cluster: &'a Cluster, binary: &'a str, mut rng: Rng) -> Self {
         let judge = Arc::new(Mutex::new(Judge::default()));
         let record = Record::follow(&cluster.control_plane, {
-            let (judge, mut kubelets) = (judge.clone(), Kubelets::new(&cluster.api));
+            let (judge, mut kubelets) = (judge.clone(), Kubelets::new(&cluster.api, rng.fork()));
             move |change| {
                 judge.lock().unwrap().observe(&change);
                 kubelets.observe(change);
@@ -87,7 +87,8 @@ impl<'a> Run<'a> {
     fn round(&mut self, batch: Vec<Submission>, fault: Fault) {
         let size = batch.len();
         self.site.overload(&[self.rng.u32(..HOSTS), self.rng.u32(..HOSTS)]);
-        let counts = self.until("the backlog shrinks", |judge| judge.counts, |counts| counts.unfinished_jobs <= size);
+        let counts =
+            self.until("the backlog shrinks", |judge| judge.counts, |counts| counts.unfinished_jobs <= 2 * size);
         let moment = counts.started_pods + self.rng.usize(1..size / 3);
         let submitting = spawn(workload::submit(self.cluster.api.clone(), batch));
         self.until("pods start", |judge| judge.counts.started_pods, |started| *started >= moment);

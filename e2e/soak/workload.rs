@@ -1,4 +1,4 @@
-//! The jobs that users submit. Labels on each say what is to become of it, for the kubelets and the judge.
+//! The jobs that users submit. A label on each says what is to become of it, for the kubelets and the judge.
 
 use fastrand::Rng;
 use futures::{StreamExt, stream};
@@ -13,7 +13,6 @@ use crate::{
 };
 
 const SCRIPT: &str = "script";
-const MILLIS: &str = "millis";
 
 #[derive(Clone, Copy, Debug, PartialEq, EnumString, IntoStaticStr)]
 pub enum Script {
@@ -35,15 +34,10 @@ impl Script {
         object["metadata"]["labels"][SCRIPT].as_str().map_or(Self::Succeed, |name| name.parse().unwrap())
     }
 
-    pub fn label(self, workload: Workload, millis: u64) -> Workload {
-        let labels = json!({"labels": {SCRIPT: <&str>::from(self), MILLIS: millis.to_string()}});
+    pub fn label(self, workload: Workload) -> Workload {
+        let labels = json!({"labels": {SCRIPT: <&str>::from(self)}});
         workload.metadata(labels.clone()).spec(json!({"template": {"metadata": labels}}))
     }
-}
-
-/// How long a pod runs.
-pub fn millis_of(pod: &Value) -> u64 {
-    pod["metadata"]["labels"][MILLIS].as_str().map_or(300, |millis| millis.parse().unwrap())
 }
 
 /// Manifests that are submitted in this order.
@@ -54,8 +48,8 @@ pub fn draw(number: usize, rng: &mut Rng) -> Submission {
     let name = format!("job-{number}");
     let queue = if rng.u8(..4) == 0 { NARROW.0 } else { WIDE.0 };
     let project = if rng.u8(..6) == 0 { PROJECT.0 } else { "default" };
-    let (millis, size) = (rng.u64(..600), rng.u32(2..=3));
-    let named = |name: &str, script: Script| script.label(job(name), millis).cpu("1").queue(queue);
+    let size = rng.u32(2..=3);
+    let named = |name: &str, script: Script| script.label(job(name)).cpu("1").queue(queue);
     let plain = |script| named(&name, script).spec(json!({"project": project}));
     let (array, gang) = (json!({"array": format!("1-{size}")}), json!({"tasks": size}));
     let rerunnable = json!({"rerunnable": true});
@@ -95,7 +89,7 @@ pub fn draw(number: usize, rng: &mut Rng) -> Submission {
 pub fn fill() -> Vec<Submission> {
     let filler = |number| {
         let queue = if number < NARROW.1 { NARROW.0 } else { WIDE.0 };
-        let filler = Script::Stay.label(job(&format!("filler-{number}")), 0).cpu("1").queue(queue);
+        let filler = Script::Stay.label(job(&format!("filler-{number}"))).cpu("1").queue(queue);
         let filler = filler.spec(json!({
             "project": (number < PROJECT.1).then_some(PROJECT.0),
             "licences": (number < LICENCE.1).then(|| json!({LICENCE.0: 1})),
@@ -118,7 +112,7 @@ pub async fn submit(api: Api, submissions: Vec<Submission>) {
         }
     };
     let in_order = |submission| stream::iter(submission).for_each(&submit_one);
-    stream::iter(submissions).for_each_concurrent(4, in_order).await;
+    stream::iter(submissions).for_each_concurrent(8, in_order).await;
 }
 
 /// The object may have gone already, and another may have taken its name.

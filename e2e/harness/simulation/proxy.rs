@@ -187,8 +187,9 @@ impl Proxy {
         self.relay.to_time_out.lock().unwrap().insert(traffic);
     }
 
-    pub fn timed_out(&self) -> usize {
-        self.relay.timed_out.lock().unwrap().len()
+    /// The paths of the requests that are kept.
+    pub fn timed_out(&self) -> Vec<String> {
+        self.relay.timed_out.lock().unwrap().iter().map(|request| request.uri().path().into()).collect()
     }
 
     /// Passes on the requests that timed out, and returns the API server's answers.
