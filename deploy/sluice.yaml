@@ -58,7 +58,7 @@ rules:
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
     verbs: [list, watch]
   - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, policies, queues], verbs: [list, watch]}
-  - {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [delete]}
+  - {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [get, delete]}
   - {apiGroups: [sluice.dev], resources: [queues], verbs: [create]}
   - {apiGroups: [sluice.dev], resources: [batchjobs/status, hostgroups/status, policies/status, queues/status], verbs: [patch]}
   - {apiGroups: [sluice.dev], resources: [batchjobs/finalizers], verbs: [update]}

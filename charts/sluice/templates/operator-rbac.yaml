@@ -13,7 +13,7 @@
   resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
   verbs: [list, watch]
 - {apiGroups: [sluice.dev], resources: [batchjobs, hostgroups, policies, queues], verbs: [list, watch]}
-- {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [delete]}
+- {apiGroups: [sluice.dev], resources: [batchjobs], verbs: [get, delete]}
 - {apiGroups: [sluice.dev], resources: [queues], verbs: [create]}
 - {apiGroups: [sluice.dev], resources: [batchjobs/status, hostgroups/status, policies/status, queues/status], verbs: [patch]}
 {{- /* Where owner references are checked, as on OpenShift, a pod that blocks its owner's deletion takes this. */}}
