@@ -7,6 +7,8 @@ use crate::harness::{
     manual::{Class, Desk, Page, Place, blocks, pages, shows},
 };
 
+const THAW: &str = "find /sys/fs/cgroup";
+
 /// The commands that no test can type as they stand, each with the file that does the same work in its place.
 const UNRUN: &[(&str, &str)] = &[
     // These would start the tests again, from within.
@@ -15,6 +17,8 @@ const UNRUN: &[(&str, &str)] = &[
     // These need a Docker daemon, or minutes for a release build.
     ("docker build", "deploy/build-image"),
     ("cargo run --release -- operator", "e2e/harness/simulation/operator.rs"),
+    // This would reach beyond the test.
+    (THAW, "e2e/manual/blocks.rs"),
     // This needs a JVM and Spark's image. The test makes the pods that Spark would.
     ("spark-submit", "e2e/api/manual/scenes.rs"),
 ];
@@ -79,4 +83,18 @@ fn commands_that_cannot_run_here_are_listed_and_well_formed() {
         assert!(unrun.iter().any(|block| block.text.contains(command)), "no block needs {command:?} in UNRUN");
         assert!(in_repository(substitute).exists(), "{substitute} is gone");
     }
+}
+
+/// On a made-up tree, since the machine's own may have other tests' frozen pods.
+#[test]
+fn the_script_that_thaws_pods_thaws_only_those_that_sluice_froze() {
+    let desk = Desk::without_cluster();
+    let block = blocks().into_iter().find(|block| block.text.starts_with(THAW)).unwrap();
+    desk.type_in(
+        "mkdir -p cgroup/{v1/sluice-frozen.node,v2/sluice-frozen.node,other}
+         echo FROZEN >cgroup/v1/freezer.state; echo 1 | tee cgroup/{v2,other}/cgroup.freeze",
+    )
+    .output();
+    desk.type_in(&block.text.replace("/sys/fs/cgroup", "cgroup")).output();
+    assert_eq!(desk.type_in("cat cgroup/{v1,v2,other}/*").output(), "THAWED\n0\n1\n");
 }
