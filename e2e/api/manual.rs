@@ -41,8 +41,10 @@ fn the_manuals_manifests_are_accepted_and_its_commands_run() {
             let _agents = block.scene().map(|name| scenes::set(&name, &cluster));
             desk.follow(block);
         }
-        remove_work(&cluster);
-        work.iter().for_each(|object| object.apply(&cluster));
+        for object in work {
+            remove_work(&cluster);
+            object.apply(&cluster);
+        }
     }
 }
 
