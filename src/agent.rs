@@ -9,6 +9,7 @@ mod memory;
 pub(crate) mod metrics;
 mod pressure;
 mod sampler;
+mod site_indices;
 mod suspensions;
 mod terminals;
 
@@ -32,6 +33,7 @@ use self::{
     freezer::Freezer,
     metrics::Metrics,
     sampler::{Sampler, Sources},
+    site_indices::SiteIndices,
 };
 use crate::{
     api::freezing::{FROZEN_PATH, Frozen},
@@ -58,6 +60,12 @@ pub struct Options {
     /// The node's terminals, for the `ls` and `it` indices
     #[arg(long, value_name = "DIR", default_value = "/dev/pts")]
     pub pts: PathBuf,
+    /// A file of the site's own load indices, with a name and a number on each line
+    #[arg(long, value_name = "FILE")]
+    pub indices: Option<PathBuf>,
+    /// How long a value in that file counts after it was written
+    #[arg(long, value_name = "DURATION", default_value = "2m", value_parser = parse_interval, requires = "indices")]
+    pub indices_expiry: Duration,
     /// The time between samples
     #[arg(long, value_name = "DURATION", default_value = "5s", value_parser = parse_interval)]
     pub interval: Duration,
@@ -77,14 +85,19 @@ fn parse_interval(text: &str) -> anyhow::Result<Duration> {
 
 /// Serves the node's load until `shutdown` resolves, and leaves no pod frozen.
 pub async fn run(options: Options, shutdown: impl Future<Output = ()> + Send + 'static) -> anyhow::Result<()> {
-    let Options { listen, proc, tmp, pts, interval, cgroups, node } = options;
+    let Options { listen, proc, tmp, pts, indices, indices_expiry, interval, cgroups, node } = options;
     let freezing = match cgroups.zip(node) {
         Some((cgroups, node)) => Freezing::start(&cgroups, node).await?,
         None => None,
     };
     let metrics = Metrics::new()?;
     let mut sampler = Sampler::new(Sources { proc, tmp, pts });
-    let mut refresh = || metrics.publish(&sampler.sample(Instant::now(), SystemTime::now()));
+    let mut site = indices.map(|file| SiteIndices::new(file, indices_expiry));
+    let mut refresh = || {
+        let mut sample = sampler.sample(Instant::now(), SystemTime::now());
+        sample.load.extend(site.iter_mut().flat_map(|site| site.sample(SystemTime::now())));
+        metrics.publish(&sample);
+    };
     refresh();
 
     let listener = TcpListener::bind(listen).await.with_context(|| format!("cannot listen on {listen}"))?;

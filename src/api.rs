@@ -15,6 +15,7 @@ pub mod job_policy;
 pub mod job_status;
 pub mod keys;
 pub mod load_sched;
+pub mod load_terms;
 pub mod manifests;
 pub mod node;
 pub mod object;

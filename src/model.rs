@@ -22,6 +22,7 @@ pub mod report;
 pub mod resources;
 pub mod results;
 pub mod selector;
+pub mod site_index;
 pub mod task;
 pub mod tenure;
 pub mod time;

@@ -67,7 +67,7 @@ use self::{
     capped::Capped,
     census::Census,
     fair_share::Shareholders,
-    hosts::Hosts,
+    hosts::{HostEntry, Hosts},
     intake::Intake,
     load_monitor::{Busy, LoadMonitor},
     occupants::Occupants,
@@ -360,9 +360,10 @@ impl Scheduler {
 
     /// Most samples open and close nothing, and call for no pass.
     fn change_load<R>(&mut self, name: &HostName, change: impl FnOnce(&mut LoadMonitor) -> R) -> Option<R> {
-        let (monitor, all_thresholds) = (&mut self.hosts.get_mut(name)?.monitor, self.topology.queue_thresholds());
+        let (HostEntry { monitor, spec, .. }, all_thresholds) = (self.hosts.get_mut(name)?, self.topology.queue_thresholds());
         let closures = |monitor: &LoadMonitor| {
-            Vec::from_iter(all_thresholds.iter().map(|of_queue| monitor.busy(of_queue).map(Busy::index)))
+            let busy = Vec::from_iter(all_thresholds.iter().map(|of_queue| monitor.busy(of_queue).map(Busy::index)));
+            (busy, Vec::from_iter(self.backlog.load_tests().map(|test| test.passes(monitor.load(), &spec.labels))))
         };
         let (before, result) = (closures(monitor), change(monitor));
         if closures(monitor) != before {

@@ -61,6 +61,13 @@ agent:
   # Mount the host's /dev/pts, read-only, for the indices `ls` and `it`. The baseline and restricted
   # Pod Security levels refuse host paths.
   terminals: true
+  # The site's own load indices, which a script on each node writes to a file.
+  indices:
+    # The host directory of that file, mounted read-only. Empty: there are none.
+    directory: ""
+    file: indices
+    # How long a value counts after it was written.
+    expiry: 2m
   # Let running jobs be suspended in place. The agent then runs as root without capabilities, mounts the
   # host's /sys/fs/cgroup writable, and may list and watch pods.
   suspend: true

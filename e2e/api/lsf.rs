@@ -4,6 +4,7 @@ mod clients;
 mod jobs;
 mod outages;
 mod site;
+mod site_indices;
 
 use std::{
     fs,

@@ -40,7 +40,7 @@ impl Metrics {
     pub fn publish(&self, sample: &Sample) {
         self.load.reset();
         for (index, value) in &sample.load {
-            self.load.with_label_values::<&str>(&[index.into()]).set(*value);
+            self.load.with_label_values(&[index.as_str()]).set(*value);
         }
         self.pressure.reset();
         for ((resource, stall), share) in &sample.pressure {

@@ -25,7 +25,8 @@ pub struct CommandSpec {
     pub resources: Option<Quantities>,
     /// The memory limit of each task. It is never below the request. Default: the queue's.
     pub memory_limit: Option<Quantity>,
-    /// The command runs on a node that matches any of these, as in node affinity.
+    /// The command runs on a node that matches any of these, as in node affinity. In matchFields, the key load.NAME
+    /// compares a site index with a number at dispatch, by one of < <= == != >= >.
     #[schemars(length(min = 1, max = 256))]
     pub node_selector_terms: Option<Vec<NodeSelectorTerm>>,
     /// Where the command runs, if that is on one of the profile's mounts. Default: a scratch directory.

@@ -1,10 +1,15 @@
 //! Load thresholds, as Queues and HostGroups state them.
 
+use std::collections::BTreeMap;
+
 use kube::KubeSchema;
 use serde::{Deserialize, Serialize};
 
 use super::scalars::{Quantity, Span};
-use crate::model::load::{LoadIndex, Thresholds};
+use crate::model::{
+    load::{Bound, LoadIndex, Thresholds},
+    site_index::{MOST_SITE_INDICES, SiteIndex},
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, KubeSchema)]
 pub struct LoadSched {
@@ -35,6 +40,19 @@ pub struct LoadSched {
     pub swp: Option<Quantity>,
     /// Least available memory (the kernel's MemAvailable), such as 10Gi.
     pub mem: Option<Quantity>,
+    /// Bounds on the site's own indices, by name: {scratch: {min: 100}}.
+    #[schemars(with = "Option<BTreeMap<String, Range>>", extend("maxProperties" = MOST_SITE_INDICES))]
+    pub site: Option<BTreeMap<SiteIndex, Range>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, KubeSchema)]
+pub struct Range {
+    /// Its least value, for an index that falls under load.
+    #[schemars(range(min = 0))]
+    pub min: Option<f64>,
+    /// Its highest value, for an index that rises under load.
+    #[schemars(range(min = 0))]
+    pub max: Option<f64>,
 }
 
 impl LoadSched {
@@ -59,5 +77,9 @@ pub fn thresholds(stated: Option<&LoadSched>) -> Thresholds {
         (LoadIndex::Swp, bytes(stated.swp)),
         (LoadIndex::Mem, bytes(stated.mem)),
     ];
-    Thresholds(all.into_iter().filter_map(|(index, threshold)| Some((index, threshold?))).collect())
+    let of_site = stated.site.iter().flatten().flat_map(|(&index, range)| {
+        [(true, range.min), (false, range.max)].map(|(is_min, at)| (Bound { index: LoadIndex::Site(index), is_min }, at))
+    });
+    let all = all.into_iter().map(|(index, threshold)| (index.into(), threshold)).chain(of_site);
+    Thresholds(all.filter_map(|(bound, threshold)| Some((bound, threshold?))).collect())
 }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::{
     command::{CommandSpec, OutputFile, secret_name},
+    load_terms,
     policy::Account,
     scalars::{Quantities, Quantity},
     template::Template,
@@ -69,7 +70,7 @@ impl Profile<'_> {
         let (launch, mut template) = (self.launch(job, run_time)?, self.template.clone());
         let spec = template.spec.get_or_insert_default();
         self.set_identity(spec, account)?;
-        require_hosts(spec, job.node_selector_terms.as_deref());
+        require_hosts(spec, job.node_selector_terms.as_deref().and_then(load_terms::for_pod).as_deref());
         spec.restart_policy = Some("Never".into());
         // The user may have no right to the namespace's account.
         spec.automount_service_account_token.get_or_insert(false);

@@ -38,23 +38,21 @@ fn row(host: &HostReport) -> [String; 10] {
     };
     let load = |index: LoadIndex| {
         let value = cell(host.load.get(&index).map(|value| index.rounded(*value)));
-        host.thresholds
-            .0
-            .get(&index)
-            .map_or(value.clone(), |threshold| format!("{value}/{}", index.rounded(*threshold)))
+        let threshold = host.thresholds.show(index, |threshold| index.rounded(threshold));
+        threshold.map_or(value.clone(), |threshold| format!("{value}/{threshold}"))
     };
     let stale = match host.load_age_seconds {
         Some(age) if host.load.is_empty() => Some(format!("load unknown: last sample {} ago", whole_seconds(age))),
         None if !host.thresholds.is_empty() => Some("load unknown: never sampled".into()),
         _ => host
             .thresholds
-            .0
-            .keys()
+            .indices()
             .find(|index| !host.load.contains_key(index))
             .map(|index| format!("the agent gives no {index}")),
     };
     let comment = host.comment.as_deref().filter(|comment| !comment.is_empty()).map(String::from);
     let breach = host.breach.map(|breach| format!("closed at {breach}"));
+    let of_site = host.load.keys().filter(|index| index.is_site()).map(|index| format!("{index} {}", load(*index)));
     let notes = [comment, breach, host.tainted.then(|| "tainted".into()), stale];
     [
         host.name.to_string(),
@@ -66,7 +64,7 @@ fn row(host: &HostReport) -> [String; 10] {
         load(LoadIndex::Ut),
         load(LoadIndex::Mem),
         cell(host.clock_skew_seconds.map(skew)),
-        notes.into_iter().flatten().collect::<Vec<_>>().join("; "),
+        notes.into_iter().flatten().chain(of_site).collect::<Vec<_>>().join("; "),
     ]
 }
 

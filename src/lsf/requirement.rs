@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     options::{Arguments, BadOption},
-    select::Selection,
+    select::{IsIndex, Selection},
     units::{bytes, count, number},
 };
 use crate::{
@@ -35,6 +35,7 @@ struct Parts<'a> {
     usage: Vec<(&'a str, &'a str)>,
     span: Option<Span>,
     cores_per_slot: u32,
+    is_index: IsIndex<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,14 +45,19 @@ enum Span {
 }
 
 impl Requirement {
+    /// Every resource in `select[]` is a label.
     pub fn new(arguments: &Arguments, site: &Site) -> Result<Self, BadOption> {
+        Self::with_indices(arguments, site, &|_| false)
+    }
+
+    pub fn with_indices(arguments: &Arguments, site: &Site, is_index: IsIndex) -> Result<Self, BadOption> {
         let in_r = |problem| BadOption::new("-R", problem);
-        let mut parts = Parts { selection: Selection::every_host(), usage: Vec::new(), span: None, cores_per_slot: 1 };
+        let mut parts = Parts { selection: Selection::every_host(), usage: Vec::new(), span: None, cores_per_slot: 1, is_index };
         arguments.all("-R").try_for_each(|text| parts.read(text)).map_err(in_r)?;
         let (hosts, slots) = spread(arguments, parts.span)?;
 
         let (unit, gpu) = (site.unit.unwrap_or_default(), site.gpu_resource.as_deref().unwrap_or("nvidia.com/gpu"));
-        let Parts { selection, usage, cores_per_slot, span } = parts;
+        let Parts { selection, usage, cores_per_slot, span, .. } = parts;
         let requests =
             Stated::from([(Resource::Cpu, slots.saturating_mul(1000).saturating_mul(cores_per_slot.into()))]);
         let memory_limit =
@@ -141,7 +147,7 @@ impl<'a> Parts<'a> {
 
     fn select(&mut self, text: &str) -> Result<(), String> {
         self.selection =
-            std::mem::replace(&mut self.selection, Selection::every_host()).and(Selection::parse(text)?)?;
+            std::mem::replace(&mut self.selection, Selection::every_host()).and(Selection::parse(text, self.is_index)?)?;
         Ok(())
     }
 

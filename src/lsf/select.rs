@@ -1,8 +1,11 @@
-//! The `select` part of a requirement, as node affinity. A resource of LSF's is a node's label.
+//! The `select` part of a requirement, as node affinity. A resource of LSF's is a node's label, or a site index.
 
 use k8s_openapi::api::core::v1::{NodeSelectorRequirement, NodeSelectorTerm};
 
-use crate::api::profile::both;
+use crate::{
+    api::{load_terms, profile::both},
+    model::site_index::LoadTest,
+};
 
 const DEEPEST: usize = 32;
 const MOST_TERMS: usize = 256;
@@ -10,6 +13,9 @@ const MOST_CONDITIONS: usize = 2048;
 const COMPARISONS: [&str; 7] = ["==", "!=", ">=", "<=", "=", ">", "<"];
 pub const MEASURED: [&str; 15] =
     ["r15s", "r1m", "r15m", "ut", "pg", "io", "ls", "it", "swp", "swap", "maxmem", "maxswp", "maxtmp", "ncpus", "cpuf"];
+
+/// Whether a name that is compared with a number is that of a site index.
+pub type IsIndex<'a> = &'a dyn Fn(&str) -> bool;
 
 /// A host must match one of the terms. An empty term matches every host.
 #[derive(Debug, PartialEq)]
@@ -24,8 +30,8 @@ impl Selection {
         Self { terms: vec![NodeSelectorTerm::default()], floors: Vec::new() }
     }
 
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let mut parser = Parser { rest: text };
+    pub fn parse(text: &str, is_index: IsIndex) -> Result<Self, String> {
+        let mut parser = Parser { rest: text, is_index };
         let selection = if text.trim().is_empty() { Self::every_host() } else { parser.alternatives(false, 0)? };
         match parser.rest.trim() {
             "" => Ok(selection),
@@ -34,7 +40,12 @@ impl Selection {
     }
 
     pub fn on_label(key: &str, operator: &str, values: Vec<String>) -> Self {
-        let term = NodeSelectorTerm { match_expressions: requirement(key, operator, values), match_fields: None };
+        let term = NodeSelectorTerm { match_expressions: Some(vec![requirement(key, operator, values)]), match_fields: None };
+        Self { terms: vec![term], floors: Vec::new() }
+    }
+
+    fn on_field(field: NodeSelectorRequirement) -> Self {
+        let term = NodeSelectorTerm { match_fields: Some(vec![field]), match_expressions: None };
         Self { terms: vec![term], floors: Vec::new() }
     }
 
@@ -63,6 +74,7 @@ impl Selection {
 
 struct Parser<'a> {
     rest: &'a str,
+    is_index: IsIndex<'a>,
 }
 
 impl<'a> Parser<'a> {
@@ -103,12 +115,12 @@ impl<'a> Parser<'a> {
         }
         let comparison = COMPARISONS.into_iter().find(|comparison| self.take(comparison));
         let value = comparison.map(|_| self.word()).transpose()?.unwrap_or_default();
-        condition(
-            name,
-            comparison.map(|comparison| if negated { opposite(comparison) } else { comparison }),
-            value,
-            negated,
-        )
+        let comparison = comparison.map(|comparison| if negated { opposite(comparison) } else { comparison });
+        let may_be_index = !MEASURED.contains(&name) && !matches!(name, "type" | "model" | "hname");
+        match comparison.filter(|sign| may_be_index && LoadTest::new(name, sign, value).is_some()) {
+            Some(sign) if (self.is_index)(name) => Ok(Selection::on_field(load_terms::field(name, sign, value))),
+            _ => condition(name, comparison, value, negated),
+        }
     }
 
     fn word(&mut self) -> Result<&'a str, String> {
@@ -144,11 +156,7 @@ fn condition(name: &str, comparison: Option<&str>, value: &str, negated: bool) -
         }
         ("type" | "model", _, Some("In")) if matches!(value, "any" | "local") => Ok(Selection::every_host()),
         ("hname", _, Some(operator)) => {
-            let match_fields = requirement("metadata.name", operator, vec![value.to_lowercase()]);
-            Ok(Selection {
-                terms: vec![NodeSelectorTerm { match_fields, match_expressions: None }],
-                floors: Vec::new(),
-            })
+            Ok(Selection::on_field(requirement("metadata.name", operator, vec![value.to_lowercase()])))
         }
         (_, _, Some(operator)) => Ok(Selection::on_label(name, operator, vec![value.into()])),
         (_, Some(">"), _) => bound("Gt", 0),
@@ -170,9 +178,9 @@ fn opposite(comparison: &str) -> &'static str {
     }
 }
 
-fn requirement(key: &str, operator: &str, values: Vec<String>) -> Option<Vec<NodeSelectorRequirement>> {
+fn requirement(key: &str, operator: &str, values: Vec<String>) -> NodeSelectorRequirement {
     let values = Some(values).filter(|values| !values.is_empty());
-    Some(vec![NodeSelectorRequirement { key: key.into(), operator: operator.into(), values }])
+    NodeSelectorRequirement { key: key.into(), operator: operator.into(), values }
 }
 
 #[cfg(test)]
@@ -186,7 +194,7 @@ mod tests {
         let term = |term: &NodeSelectorTerm| {
             Vec::from_iter(term.match_expressions.iter().chain(&term.match_fields).flatten().map(test)).join(" & ")
         };
-        Selection::parse(text)
+        Selection::parse(text, &|name| name != "gen")
             .map_or_else(|problem| problem, |read| Vec::from_iter(read.terms.iter().map(term)).join(" | "))
     }
 
@@ -198,6 +206,7 @@ mod tests {
             ("hname!='a' && hname!=\"B\"", "metadata.name NotIn a & metadata.name NotIn b"),
             ("!(os==x || gen>=3)", "os NotIn x & gen Lt 3"),
             ("(a || b) && !c", "a Exists  & c DoesNotExist  | b Exists  & c DoesNotExist "),
+            ("scratch>=2.5 || !(Up=1 || gen>2)", "load.scratch >= 2.5 | gen Lt 3 & load.Up != 1"),
             ("a || mem>1", "mem cannot be one of several alternatives"),
             ("a b", "Bad resource requirement syntax near \"b\""),
             (&"(".repeat(99), "select is nested more than 32 deep"),

@@ -13,8 +13,10 @@ use serde::Deserialize;
 use super::{
     affinity::PodRules,
     host::{Effect, Host, Taint},
+    load::Load,
     names::{ClaimName, HostName},
     selector::{Selector, Test},
+    site_index::LoadTest,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,6 +39,20 @@ impl Constraints {
     /// The first of a host's taints that keeps the pod off it.
     pub fn barring_taint<'a>(&self, host: &'a Host) -> Option<&'a Taint> {
         host.taints.iter().find(|taint| taint.effect != Effect::PreferNoSchedule && !self.tolerates(taint))
+    }
+
+    pub fn load_tests(&self) -> impl Iterator<Item = &LoadTest> {
+        self.required.iter().flat_map(|rule| &rule.terms).flat_map(|term| &term.load)
+    }
+
+    /// A test that keeps the pod off a host that otherwise suits it.
+    pub fn failed_load_test(&self, host: &Host, load: &Load) -> Option<&LoadTest> {
+        self.load_tests().next()?;
+        self.required.iter().find_map(|rule| {
+            let terms = rule.terms.iter().filter(|term| term.matches(host));
+            // `None` is the least, and one term that fails no test is enough.
+            terms.map(|term| term.load.iter().find(|test| !test.passes(load, &host.labels))).min()?
+        })
     }
 
     pub fn has_pod_rules(&self) -> bool {
@@ -134,6 +150,8 @@ impl fmt::Display for RuleSource {
 pub struct HostTerm {
     pub labels: Selector,
     pub name: Vec<Test>,
+    /// These change with every sample, so `matches` leaves them out.
+    pub load: Vec<LoadTest>,
 }
 
 impl HostTerm {

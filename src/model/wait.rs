@@ -10,6 +10,7 @@ use super::{
     queue::Excess,
     reason::Reason,
     resources::{Amount, Resource, Resources},
+    site_index::LoadTest,
     task::Span,
 };
 
@@ -73,6 +74,10 @@ pub enum Wait {
     HostsBusy(LoadIndex),
     #[error("the hosts with room for it have load thresholds, and their load is unknown")]
     LoadUnknown,
+    #[error("too few of the open hosts with room for it have {0}")]
+    LoadTest(LoadTest),
+    #[error("{0}")]
+    BadLoadTest(Arc<str>),
     #[error("no open host has room for {0}")]
     HostsFull(Resources),
     #[error("a host port that it needs is taken on the hosts with room for it")]
@@ -145,7 +150,7 @@ impl Wait {
             Self::QueueWindow { .. } | Self::OutlastsWindow { .. } | Self::HostWindow => Reason::Window,
             Self::Reserved => Reason::Reserved,
             Self::Preempting => Reason::Preempting,
-            Self::HostsBusy(_) | Self::LoadUnknown => Reason::HostsBusy,
+            Self::HostsBusy(_) | Self::LoadUnknown | Self::LoadTest(_) => Reason::HostsBusy,
             Self::HostsFull(_)
             | Self::PortsTaken
             | Self::NoRoomForWorker(_)
@@ -157,7 +162,7 @@ impl Wait {
             | Self::NoHostFits { .. }
             | Self::NoPodToJoin
             | Self::GangTooLarge { .. } => Reason::NoHostFits,
-            Self::Unsupported(_) => Reason::UnsupportedConstraint,
+            Self::Unsupported(_) | Self::BadLoadTest(_) => Reason::UnsupportedConstraint,
             Self::Application(_) => Reason::Application,
             Self::Volume(_) => Reason::VolumeNotReady,
             Self::Gated(_) => Reason::SchedulingGated,
@@ -215,9 +220,14 @@ impl Wait {
                     .into()
             }
             Self::Preempting => "wait for those pods to stop".into(),
+            Self::LoadTest(test) => format!("wait for a host to report {test}, or ask for less"),
+            Self::BadLoadTest(_) => "mend spec.nodeSelectorTerms".into(),
+            Self::HostsBusy(index) if index.is_site() => {
+                format!("wait for the load to ease, or relax loadSched.site.{index}")
+            }
             Self::HostsBusy(index) => format!("wait for the load to ease, or relax loadSched.{index}"),
             Self::LoadUnknown => {
-                "see that the Sluice agent runs on those hosts and that the operator can reach it".into()
+                "see that the Sluice agent runs on those hosts, that the operator can reach it, and that it gives every index that has a threshold".into()
             }
             Self::HostsFull(_)
             | Self::PortsTaken

@@ -213,11 +213,10 @@ impl Gauges {
         for host in hosts {
             let name = host.name.as_str();
             if host.state != HostState::Ok {
-                closed.set(&[name, host.state.into(), host.breach.map_or("", |breach| breach.index.into())], 1);
+                closed.set(&[name, host.state.into(), host.breach.as_ref().map_or("", |breach| breach.index.as_str())], 1);
             }
-            for (gauge, values) in [(&load, &host.load), (&threshold, &host.thresholds.0)] {
-                values.iter().for_each(|(index, value)| gauge.set(&[name, index.into()], *value));
-            }
+            host.load.iter().for_each(|(index, value)| load.set(&[name, index.as_str()], *value));
+            host.thresholds.0.iter().for_each(|(bound, value)| threshold.set(&[name, &bound.to_string()], *value));
             for (gauge, value) in [(&age, host.load_age_seconds), (&skew, host.clock_skew_seconds)] {
                 value.into_iter().for_each(|value| gauge.set(&[name], value));
             }

@@ -17,7 +17,7 @@ pub async fn set_taint(client: &Client, host: &str, index: Option<LoadIndex>) ->
         client.patch(&path, &patch).await?;
         tracing::info!(
             host,
-            index = index.map(<&str>::from),
+            index = index.as_ref().map(LoadIndex::as_str),
             "{}",
             if index.is_some() { "tainted" } else { "untainted" }
         );

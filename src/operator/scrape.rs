@@ -2,6 +2,7 @@
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
+use strum::IntoEnumIterator;
 use tokio::{
     net::TcpStream,
     sync::Notify,
@@ -13,7 +14,7 @@ use super::driver::Handle;
 use crate::{
     api::freezing::FROZEN_PATH,
     http_get::get,
-    model::{load::Load, names::HostName, time::Time},
+    model::{load::{Load, LoadIndex}, names::HostName, site_index::MOST_SITE_INDICES, time::Time},
 };
 
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -99,18 +100,20 @@ fn parse(metrics: &str) -> Sample {
             sample.clock = Some(Time((value * 1000.0) as i64));
         }
     }
+    // The built-in indices come first.
+    sample.load = sample.load.into_iter().take(LoadIndex::iter().len() + MOST_SITE_INDICES).collect();
     sample
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::load::LoadIndex;
 
     #[test]
-    fn takes_the_known_indices_and_leaves_out_what_is_no_number() {
+    fn takes_the_indices_and_leaves_out_what_is_no_name_or_no_number() {
         let metrics = "# TYPE sluice_load gauge\nsluice_load{index=\"mem\"} 6.3e10\r\nsluice_load{index=\"ut\"} NaN\n\
-                       sluice_load{index=\"new\"} 1\nsluice_agent_time_seconds 12.5\n";
-        assert_eq!(parse(metrics), Sample { load: [(LoadIndex::Mem, 6.3e10)].into(), clock: Some(Time(12_500)) });
+                       sluice_load{index=\"own\"} 1\nsluice_load{index=\"a-b\"} 1\nsluice_agent_time_seconds 12.5\n";
+        let load = [(LoadIndex::Mem, 6.3e10), ("own".parse().unwrap(), 1.0)].into();
+        assert_eq!(parse(metrics), Sample { load, clock: Some(Time(12_500)) });
     }
 }

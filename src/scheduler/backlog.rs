@@ -15,6 +15,7 @@ use crate::model::{
     affinity::PodTerm,
     names::{ProjectName, QueueName},
     resources::Resource,
+    site_index::LoadTest,
     task::{Demand, Payer, Request, RequestId},
     wait::Wait,
 };
@@ -38,6 +39,8 @@ pub struct Backlog {
     claims: IndexMap<RequestId, u32, RandomState>,
     /// How many requests each project has that ask for each licence.
     licence_seekers: BTreeMap<(Resource, ProjectName), u32>,
+    /// How many requests have each test of a site index.
+    load_tests: BTreeMap<LoadTest, u32>,
     /// Those that may have no reason, or the wrong one about a claim.
     untold: Vec<RequestId>,
     /// The keys of the labels that any pod rule has looked at.
@@ -136,6 +139,10 @@ impl Backlog {
         self.licence_seekers.keys()
     }
 
+    pub fn load_tests(&self) -> impl Iterator<Item = &LoadTest> {
+        self.load_tests.keys()
+    }
+
     pub fn claims(&self) -> Vec<(RequestId, u32)> {
         self.claims.iter().map(|(request, claims)| (*request, *claims)).collect()
     }
@@ -207,10 +214,8 @@ impl Backlog {
         self.buckets.remove(bucket, turn(id, &request));
         self.owed_turn.swap_remove(&id);
         self.urgent -= usize::from(request.urgent);
-        for seeker in licence_seekers(&request.demand) {
-            let left = self.licence_seekers.remove(&seeker).filter(|count| *count > 1);
-            self.licence_seekers.extend(left.map(|count| (seeker, count - 1)));
-        }
+        licence_seekers(&request.demand).for_each(|seeker| count_off(&mut self.licence_seekers, seeker));
+        load_tests(&request.demand).for_each(|test| count_off(&mut self.load_tests, test));
         Some(request)
     }
 
@@ -237,6 +242,7 @@ impl Backlog {
     fn file(&mut self, id: RequestId, mut request: Request) {
         let bucket = self.put_in_bucket(id, &mut request);
         licence_seekers(&request.demand).for_each(|seeker| *self.licence_seekers.entry(seeker).or_default() += 1);
+        load_tests(&request.demand).for_each(|test| *self.load_tests.entry(test).or_default() += 1);
         self.urgent += usize::from(request.urgent);
         self.entries.insert(id, Box::new(Entry { request, bucket, told: None }));
         self.untold.push(id);
@@ -246,6 +252,16 @@ impl Backlog {
 
 fn turn(id: RequestId, request: &Request) -> Turn {
     Turn { priority: Reverse(request.priority), arrival: request.arrival, request: id }
+}
+
+fn count_off<K: Ord>(counts: &mut BTreeMap<K, u32>, key: K) {
+    let left = counts.remove(&key).filter(|count| *count > 1);
+    counts.extend(left.map(|count| (key, count - 1)));
+}
+
+/// Only a command has any, and all its pods are alike.
+fn load_tests(demand: &Demand) -> impl Iterator<Item = LoadTest> {
+    demand.shape.constraints.load_tests().cloned()
 }
 
 fn licence_seekers(Demand { licences, payer, .. }: &Demand) -> impl Iterator<Item = (Resource, ProjectName)> {

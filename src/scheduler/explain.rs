@@ -162,9 +162,17 @@ impl Scheduler {
                 (format!("has too little {resource} free"), against_request(&resource, &free))
             }
             Some(Obstacle::PortTaken(port)) => (format!("has host port {port} taken"), None),
+            Some(Obstacle::LoadTest(test)) => {
+                let (name, value) = (test.name(), test.reading(host.monitor.load(), &host.spec.labels));
+                let figure = value.map_or(format!("it reports no {name}"), |value| format!("{name} is {value}"));
+                (format!("does not have {test}"), Some(figure))
+            }
             Some(Obstacle::Busy(Busy::Unknown)) => {
+                let (load, mut bounded) = (host.monitor.load(), host.monitor.thresholds().indices().chain(queue.thresholds.indices()));
+                let missing = bounded.find(|index| !load.is_empty() && !load.contains_key(index));
                 let age = host.monitor.sampled().map(|at| format!("last sample {} ago", Hms(self.now.since(at))));
-                ("is closed_lim: its load is unknown".into(), age.or_else(|| Some("never sampled".into())))
+                let figure = missing.map(|index| format!("it reports no {index}")).or(age);
+                ("is closed_lim: its load is unknown".into(), figure.or_else(|| Some("never sampled".into())))
             }
             Some(Obstacle::Busy(Busy::Projected(breach))) => (
                 format!("would be past its {} threshold with the jobs just placed", breach.index),

@@ -22,6 +22,7 @@ use crate::model::{
     host::Host,
     queue::Queue,
     resources::{Resource, Resources},
+    site_index::LoadTest,
     task::Shape,
     time::Time,
     wait::Misfit,
@@ -40,6 +41,8 @@ pub enum Obstacle {
     Limit(Box<Shortfall>),
     Window,
     Busy(Busy),
+    /// The pod asks for this, and the host fails it.
+    LoadTest(LoadTest),
     /// The view leaves it out.
     PassedOver,
 }
@@ -110,6 +113,7 @@ impl Applicant<'_> {
         spent: Option<&Spent>,
     ) -> Option<Obstacle> {
         let busy = || if self.view.heeds_load { host.monitor.busy(&self.queue.thresholds) } else { None };
+        let failed_test = || self.shape.constraints.failed_load_test(&host.spec, host.monitor.load());
         let is_shut = self.span[0] >= host.open_until || self.span[1] > host.runs_until;
         self.exclusion(host, used)
             .or_else(|| host.lacks(&self.shape.requests, used).map(Obstacle::Full))
@@ -119,6 +123,7 @@ impl Applicant<'_> {
             .or_else(|| is_shut.then_some(Obstacle::Window))
             .or_else(|| self.caps_at(host).find_map(|cap| self.overrun(&cap, spent)).map(Box::new).map(Obstacle::Limit))
             .or_else(|| busy().map(Obstacle::Busy))
+            .or_else(|| self.view.heeds_load.then(failed_test)?.cloned().map(Obstacle::LoadTest))
     }
 
     pub fn caps_at(&self, host: &HostEntry) -> impl Iterator<Item = Cap> {

@@ -85,7 +85,7 @@ impl LoadMonitor {
 
     /// The index for which the host deserves the taint.
     pub fn taint(&self) -> Option<LoadIndex> {
-        let inherited = self.inherited.map(|(index, _)| index).filter(|index| self.thresholds.0.contains_key(index));
+        let inherited = self.inherited.map(|(index, _)| index).filter(|index| self.thresholds.indices().any(|own| own == *index));
         self.breach().map(|breach| breach.index).or(inherited)
     }
 
@@ -159,9 +159,8 @@ impl LoadMonitor {
         if !all.iter().all(|thresholds| thresholds.covered_by(&self.load)) {
             return Some(Busy::Unknown);
         }
-        let projected = all.iter().flat_map(|thresholds| &thresholds.0).find_map(|(&index, &threshold)| {
-            let value = self.projected(index)?;
-            index.is_past(value, threshold).then_some(Busy::Projected(Breach { index, value, threshold }))
+        let projected = all.iter().flat_map(|thresholds| &thresholds.0).find_map(|(&bound, &threshold)| {
+            Breach::of(bound, self.projected(bound.index)?, threshold).map(Busy::Projected)
         });
         of_queue.breaches(&self.load).next().map(Busy::Measured).or(projected)
     }

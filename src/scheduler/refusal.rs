@@ -1,7 +1,7 @@
 //! Why a request cannot start.
 
 use super::{caps::Cap, fit::Obstacle};
-use crate::model::{affinity::PodRule, load::LoadIndex, names::LimitName, reason::Reason, wait::Wait};
+use crate::model::{affinity::PodRule, load::LoadIndex, names::LimitName, reason::Reason, site_index::LoadTest, wait::Wait};
 
 /// What stands in the way of a request that it is worth holding room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,7 @@ pub struct Obstacles {
     first_limit: Option<LimitName>,
     first_rule: Option<PodRule>,
     first_index: Option<LoadIndex>,
+    first_test: Option<LoadTest>,
 }
 
 impl Obstacles {
@@ -62,6 +63,10 @@ impl Obstacles {
                 self.by_pods += 1;
                 self.first_rule = Some(self.first_rule.map_or(rule, |first| first.min(rule)));
             }
+            Obstacle::LoadTest(ref test) => {
+                self.busy += 1;
+                self.first_test = self.first_test.take().into_iter().chain([test.clone()]).min();
+            }
             Obstacle::Busy(busy) => {
                 self.busy += 1;
                 self.first_index = self.first_index.into_iter().chain(busy.index()).min();
@@ -71,7 +76,7 @@ impl Obstacles {
 
     /// Forgets all but load, which placing more of a gang cannot change.
     pub fn keep_load(&mut self) {
-        *self = Self { busy: self.busy, first_index: self.first_index, ..Self::default() };
+        *self = Self { busy: self.busy, first_index: self.first_index, first_test: self.first_test.take(), ..Self::default() };
     }
 
     pub fn include_load(&self) -> bool {
@@ -85,13 +90,15 @@ impl Obstacles {
     }
 
     pub fn wait_for_load(&self) -> Wait {
-        self.first_index.map_or(Wait::LoadUnknown, Wait::HostsBusy)
+        let tested = self.first_test.clone().map(Wait::LoadTest);
+        tested.or(self.first_index.map(Wait::HostsBusy)).unwrap_or(Wait::LoadUnknown)
     }
 
     /// The reason, if it is more particular than a lack of room.
     pub fn particular_wait(&self) -> Option<Wait> {
         (self.first_limit.clone().map(Wait::HostLimit))
             .or((self.shut > 0).then_some(Wait::HostWindow))
+            .or(self.first_test.clone().map(Wait::LoadTest))
             .or(self.first_rule.map(Wait::PodRule))
             .or((self.shared > 0).then_some(Wait::HostsShared))
             .or((self.port_taken > self.full).then_some(Wait::PortsTaken))

@@ -70,7 +70,7 @@ impl Tenant<'_> {
         thresholds.tighten(host.monitor.thresholds());
         self.queue.iter().for_each(|queue| thresholds.tighten(&queue.thresholds));
         // A suspended run keeps its memory and files, so waiting for those could be waiting for itself.
-        thresholds.0.retain(|index, _| !index.is_space());
+        thresholds.0.retain(|bound, _| !bound.index.is_space());
         thresholds.covered_by(host.monitor.load()) && thresholds.breaches(host.monitor.load()).next().is_none()
     }
 }

@@ -21,5 +21,6 @@ mod priority;
 mod properties;
 mod random;
 pub(super) mod site;
+mod site_indices;
 mod suspension;
 mod windows;

@@ -6,6 +6,7 @@
 
 {{- if .Values.agent.enabled }}
 {{- $values := .Values.agent }}
+{{- $indices := ($values.indices).directory }}
 {{- /* Root owns the cgroup files, so it needs no capability to write them. */}}
 {{- $agent := dict "root" . "component" "agent" "placement" $values "asRoot" $values.suspend }}
 {{- /* The account stays even without rights: an upgrade that drops serviceAccountName leaves its old alias set. */}}
@@ -44,6 +45,10 @@ spec:
             - --interval={{ $values.interval }}
             - --tmp=/node/tmp
             - --pts=/node/pts
+            {{- if $indices }}
+            - --indices=/node/indices/{{ $values.indices.file }}
+            - --indices-expiry={{ $values.indices.expiry }}
+            {{- end }}
             {{- if $values.suspend }}
             - --cgroups=/node/cgroups
             - --node=$(NODE_NAME)
@@ -69,6 +74,9 @@ spec:
             {{- toYaml $values.resources | nindent 12 }}
           volumeMounts:
             - {name: tmp, mountPath: /node/tmp, readOnly: true}
+            {{- if $indices }}
+            - {name: indices, mountPath: /node/indices, readOnly: true}
+            {{- end }}
             {{- if $values.terminals }}
             - {name: terminals, mountPath: /node/pts, readOnly: true}
             {{- end }}
@@ -78,6 +86,10 @@ spec:
       volumes:
         {{- /* It lies on the node's ephemeral storage, whose free space is the index `tmp`. */}}
         - {name: tmp, emptyDir: {}}
+        {{- if $indices }}
+        {{- /* A mount of the file itself would not follow a new one that is renamed into its place. */}}
+        - {name: indices, hostPath: {path: {{ quote $indices }}, type: DirectoryOrCreate}}
+        {{- end }}
         {{- if $values.terminals }}
         - {name: terminals, hostPath: {path: /dev/pts, type: Directory}}
         {{- end }}

@@ -137,6 +137,10 @@ pub struct RealAgent {
 impl RealAgent {
     /// `memory` gives lines of /proc/meminfo, in GiB.
     pub fn start(cluster: &Cluster, node: &str, memory: &[(&str, u64)]) -> Self {
+        Self::start_with(cluster, node, memory, &[])
+    }
+
+    pub fn start_with(cluster: &Cluster, node: &str, memory: &[(&str, u64)], flags: &[&str]) -> Self {
         let proc = TempDir::with_prefix("sluice-proc-").unwrap();
         for entry in fs::read_dir("/proc").unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != "meminfo") {
             symlink(entry.path(), proc.path().join(entry.file_name())).unwrap();
@@ -149,7 +153,7 @@ impl RealAgent {
         fs::write(proc.path().join("meminfo"), meminfo).unwrap();
 
         let mut command = Command::new(SLUICE);
-        command.args(["agent", "--listen=127.0.0.1:0", "--interval=1s", "--proc"]).arg(proc.path());
+        command.args(["agent", "--listen=127.0.0.1:0", "--interval=1s", "--proc"]).arg(proc.path()).args(flags);
         let process = Daemon::spawn(command.env("RUST_LOG", "info"));
         announce(cluster, node, process.address().parse().unwrap());
         Self { process, _proc: proc }

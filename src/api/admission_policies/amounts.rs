@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 
 use super::{check, optional, ours, policy};
-use crate::model::reason::Reason;
+use crate::model::{load::LoadIndex, reason::Reason, site_index::NAME_PATTERN};
 
 const IS_POD_RESOURCE: &str =
     "name in ['cpu', 'memory', 'pods', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')";
@@ -46,6 +46,7 @@ pub fn thresholds() -> [Value; 2] {
             &format!("{path} could never ease: a frozen job keeps its memory and files; use loadSched"),
         )
     }));
+    checks.extend(["spec.loadSched.site", "spec.loadStop.site"].into_iter().flat_map(site_bounds));
     let mut checks = also_during(checks);
     checks.push(check(
         &format!(
@@ -55,6 +56,21 @@ pub fn thresholds() -> [Value; 2] {
         "spec.nodeSelector.matchExpressions takes the operators In and NotIn with values, and Exists and DoesNotExist",
     ));
     policy("sluice-thresholds", ours(&["queues", "hostgroups"], &["CREATE", "UPDATE"]), "true", checks)
+}
+
+fn site_bounds(path: &str) -> [Value; 2] {
+    let (map, built_in) = (format!("{}.orValue({{}})", optional(path)), json!(Vec::from_iter(LoadIndex::iter())));
+    let [min, max] = ["min", "max"].map(|side| format!("object.{path}[name].{side}"));
+    [
+        check(
+            &format!("{map}.all(name, name.matches('{NAME_PATTERN}') && !(name in {built_in}))"),
+            &format!("{path} takes names such as scratch_2, of up to 30 characters with no capitals, other than the built-in indices"),
+        ),
+        check(
+            &format!("{map}.all(name, has({min}) && has({max}) ? double({min}) <= double({max}) : has({min}) || has({max}))"),
+            &format!("{path} needs a min or a max for each index, and no min above its max"),
+        ),
+    ]
 }
 
 pub fn job_amounts() -> [Value; 2] {

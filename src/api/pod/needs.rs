@@ -82,7 +82,7 @@ impl PodSpec {
         let affinity = self.affinity.node_affinity.as_ref();
         let by_labels = |source, labels: &Labels| HostRule {
             source,
-            terms: vec![HostTerm { labels: Selector::equal_to(labels), name: Vec::new() }],
+            terms: vec![HostTerm { labels: Selector::equal_to(labels), ..HostTerm::default() }],
         };
         let required = [
             self.os

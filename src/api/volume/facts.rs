@@ -114,7 +114,7 @@ impl Volume {
         let place =
             |key: &str| Some((key.to_owned(), Test::In(volume.label(key)?.split("__").map(Into::into).collect())));
         let labels = Selector(PLACE_LABELS.into_iter().filter_map(place).collect());
-        let by_labels = (!labels.0.is_empty()).then(|| vec![HostTerm { labels, name: Vec::new() }]);
+        let by_labels = (!labels.0.is_empty()).then(|| vec![HostTerm { labels, ..HostTerm::default() }]);
         let in_service = volume.metadata.deletion_timestamp.is_none();
         Self {
             version: volume.version(),
@@ -172,7 +172,7 @@ impl Class {
 fn topology_term(term: TopologySelectorTerm) -> Option<HostTerm> {
     let tests = term.match_label_expressions?.into_iter().map(|label| (label.key, Test::In(label.values)));
     let labels = Selector(tests.collect());
-    (!labels.0.is_empty()).then_some(HostTerm { labels, name: Vec::new() })
+    (!labels.0.is_empty()).then_some(HostTerm { labels, ..HostTerm::default() })
 }
 
 fn class<K>(object: &Object<K>, in_spec: Option<String>) -> String {

@@ -15,27 +15,46 @@ pub const FORMATS: &[Opt] = &[
     supported("-noheader", "Leaves out the heading"),
 ];
 
-pub struct Field<T> {
+pub struct Field<'a, T> {
     /// Its title, then its other names.
-    pub names: &'static str,
-    pub width: u16,
-    /// Empty if it has none.
-    pub value: fn(&T) -> String,
+    names: &'a str,
+    width: u16,
+    reader: Reader<T>,
 }
 
-pub const fn field<T>(names: &'static str, width: u16, value: fn(&T) -> String) -> Field<T> {
-    Field { names, width, value }
+/// Gives a field's value, which is empty if it has none.
+enum Reader<T> {
+    Fixed(fn(&T) -> String),
+    ByTitle(fn(&T, &str) -> String),
+}
+
+impl<T> Clone for Reader<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Reader<T> {}
+
+pub const fn field<T>(names: &'static str, width: u16, value: fn(&T) -> String) -> Field<'static, T> {
+    Field { names, width, reader: Reader::Fixed(value) }
+}
+
+/// The fixed fields, and one more for each of the `titles`.
+pub fn extended<'a, T>(fixed: &[Field<'a, T>], titles: &[&'a str], value: fn(&T, &str) -> String) -> Vec<Field<'a, T>> {
+    let more = titles.iter().map(|names| Field { names, width: 0, reader: Reader::ByTitle(value) });
+    fixed.iter().map(|field| Field { ..*field }).chain(more).collect()
 }
 
 pub struct Listing<'a, T> {
     pub command: &'a str,
-    pub fields: &'a [Field<T>],
+    pub fields: &'a [Field<'a, T>],
     /// The fields of the fixed table.
     pub usual: &'a str,
 }
 
 struct Column<'a, T> {
-    field: &'a Field<T>,
+    field: &'a Field<'a, T>,
     /// Negative to align it right.
     width: Option<i16>,
 }
@@ -44,13 +63,20 @@ pub fn text(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-impl<T> Field<T> {
-    fn title(&self) -> &'static str {
+impl<T> Field<'_, T> {
+    fn value(&self, row: &T) -> String {
+        match self.reader {
+            Reader::Fixed(value) => value(row),
+            Reader::ByTitle(value) => value(row, self.title()),
+        }
+    }
+
+    fn title(&self) -> &str {
         self.names.split(' ').next().unwrap_or_default()
     }
 
     fn cell(&self, row: &T) -> String {
-        Some((self.value)(row)).filter(|value| !value.is_empty()).unwrap_or("-".into())
+        Some(self.value(row)).filter(|value| !value.is_empty()).unwrap_or("-".into())
     }
 }
 
@@ -68,7 +94,7 @@ impl<T> Listing<'_, T> {
         let columns = self.columns(arguments.get("-o").unwrap_or(self.usual))?.0;
         let record = |row| {
             let values =
-                columns.iter().map(|Column { field, .. }| (field.title().to_uppercase(), (field.value)(row).into()));
+                columns.iter().map(|Column { field, .. }| (field.title().to_uppercase(), field.value(row).into()));
             Value::from(Map::from_iter(values))
         };
         let records = Vec::from_iter(rows.iter().map(record).chain(errors));

@@ -2,14 +2,14 @@
 
 mod survey;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use strum::IntoEnumIterator;
 
 use self::survey::Host;
 use super::{
     Command,
-    columns::{FORMATS, Field, Listing, field, text},
+    columns::{FORMATS, Field, Listing, extended, field, text},
     session::Session,
 };
 use crate::{
@@ -42,7 +42,7 @@ pub const BMGROUP: Command = Command {
 
 pub const LSLOAD: Command = Command {
     usage: "lsload [HOST|GROUP…]",
-    about: "Shows hosts' load, which takes the role `sluice-query`",
+    about: "Shows hosts' load, with any site indices last, which takes the role `sluice-query`",
     options: &[&[supported("-l", "Also `io`"), no_effect("-E", "Run queues are always for each CPU")], UNCUT, FORMATS],
     run: |session, arguments| Box::pin(lsload(session, arguments)),
 };
@@ -132,9 +132,11 @@ async fn bhosts(session: Session, arguments: Arguments) -> anyhow::Result<()> {
 
 /// A star marks the index that closed the host.
 fn against_thresholds(host: &Host) -> String {
+    let known = host.report.load.keys().copied().chain(host.report.thresholds.indices());
+    let indices = BTreeSet::from_iter(LoadIndex::iter().chain(known));
     let row = |title: &str, cell: &dyn Fn(LoadIndex) -> Option<String>| {
         Vec::from_iter(
-            [title.into()].into_iter().chain(LoadIndex::iter().map(|index| cell(index).unwrap_or("-".into()))),
+            [title.into()].into_iter().chain(indices.iter().copied().map(|index| cell(index).unwrap_or("-".into()))),
         )
     };
     let star = |index| if host.closure.as_ref().is_some_and(|(closed_by, ..)| *closed_by == index) { "*" } else { "" };
@@ -143,10 +145,10 @@ fn against_thresholds(host: &Host) -> String {
             host.report.load.get(&index).map(|value| format!("{}{}", star(index), figure(index, *value)))
         }),
         row(" loadSched", &|index| {
-            host.report.thresholds.0.get(&index).map(|value| format!("{}{}", star(index), figure(index, *value)))
+            host.report.thresholds.show(index, |value| figure(index, value)).map(|it| format!("{}{it}", star(index)))
         }),
     ];
-    let header = Vec::from_iter([("", 12)].into_iter().chain(LoadIndex::iter().map(|index| (index.into(), 6))));
+    let header = Vec::from_iter([("", 12)].into_iter().chain(indices.iter().map(|index| (index.as_str(), 6))));
     format!(" CURRENT LOAD AND THRESHOLDS USED FOR SCHEDULING:\n{}", aligned(&header, rows, 1).join("\n"))
 }
 
@@ -157,7 +159,11 @@ async fn lsload(session: Session, arguments: Arguments) -> anyhow::Result<()> {
         eprintln!("The load comes from the operator, and asking it takes the role sluice-query.");
     }
     let usual = if arguments.has("-l") { usual } else { &usual.replace(" io", "") };
-    Listing { command: "lsload", fields: FIELDS, usual }.print(&arguments, &hosts, Vec::new())
+    let of_site = hosts.iter().flat_map(|host| host.report.load.keys()).filter(|index| index.is_site());
+    let of_site = Vec::from_iter(BTreeSet::from_iter(of_site.map(LoadIndex::as_str)));
+    let fields = extended(FIELDS, &of_site, |host, name| text(name.parse().ok().map(|index| load(host, index))));
+    let usual = &format!("{usual} {}", of_site.join(" "));
+    Listing { command: "lsload", fields: &fields, usual }.print(&arguments, &hosts, Vec::new())
 }
 
 async fn bmgroup(session: Session, arguments: Arguments) -> anyhow::Result<()> {
@@ -204,6 +210,7 @@ fn figure(index: LoadIndex, value: f64) -> String {
         LoadIndex::Ls => format!("{value:.0}"),
         LoadIndex::Tmp | LoadIndex::Swp | LoadIndex::Mem => size(value),
         LoadIndex::R15s | LoadIndex::R1m | LoadIndex::R15m | LoadIndex::Pg => format!("{value:.1}"),
+        LoadIndex::Site(_) => index.rounded(value),
     }
 }
 

@@ -58,6 +58,7 @@ fn set(thresholds: &mut LoadSched, index: LoadIndex, text: &str) -> Result<(), S
         LoadIndex::Tmp => thresholds.tmp = space(Unit::MB)?,
         LoadIndex::Swp => thresholds.swp = space(Unit::MB)?,
         LoadIndex::Mem => thresholds.mem = space(Unit::MB)?,
+        LoadIndex::Site(_) => return Err(format!("{index} is not a built-in index")),
     }
     Ok(())
 }

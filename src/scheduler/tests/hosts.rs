@@ -13,7 +13,7 @@ fn ssd() -> Labels {
 }
 
 fn on_ssd() -> HostTerm {
-    HostTerm { labels: Selector::equal_to(&ssd()), name: Vec::new() }
+    HostTerm { labels: Selector::equal_to(&ssd()), ..HostTerm::default() }
 }
 
 fn tainted(name: &str, effect: Effect) -> Host {

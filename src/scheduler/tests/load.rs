@@ -128,7 +128,7 @@ fn a_burst_counts_as_load_until_the_samples_can_show_it() {
 #[test]
 fn a_queues_own_threshold_holds_back_that_queue_alone() {
     let mut site = site(1);
-    site.scheduler.set_queue(Queue { thresholds: Thresholds([(Ut, 0.5)].into()), ..queue("idle") });
+    site.scheduler.set_queue(Queue { thresholds: Thresholds::from_iter([(Ut, 0.5)]), ..queue("idle") });
     site.sample("n01", &[(Ut, 0.6)]);
     assert_eq!(site.try_to_start(task("idle", "cpu=1")), Err(Wait::HostsBusy(Ut)));
     assert!(site.try_to_start(task("q", "cpu=1")).is_ok());

@@ -173,7 +173,7 @@ fn a_domain_that_the_pod_cannot_use_counts_unless_a_policy_leaves_it_out() {
             (site(), Constraints { pod_rules: spreading(spread), ..Constraints::default() });
         match barrier {
             Barrier::Selector => {
-                let terms = vec![HostTerm { labels: Selector::equal_to(&labels("zone=east")), name: Vec::new() }];
+                let terms = vec![HostTerm { labels: Selector::equal_to(&labels("zone=east")), ..HostTerm::default() }];
                 constraints.required.push(HostRule { source: RuleSource::NodeSelector, terms });
             }
             Barrier::Queue => {

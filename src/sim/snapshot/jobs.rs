@@ -8,6 +8,7 @@ use serde_json::{Value, json, value::to_raw_value};
 use super::pods::{JobPods, Pods, placement};
 use crate::{
     api::{
+        load_terms,
         batch_job::{BatchJob, BatchJobSpec},
         job_layout::Layout,
         job_status::BatchJobStatus,
@@ -89,7 +90,7 @@ fn ask(
     of_pods: Option<Value>,
 ) -> Result<StoredAsk, Invalid> {
     let payer = Payer::new(&job.namespace(), spec.user.as_deref(), spec.project.as_deref());
-    let terms = spec.run.node_selector_terms.as_ref().map(|terms| {
+    let terms = spec.run.node_selector_terms.as_deref().and_then(load_terms::for_pod).map(|terms| {
         let required = json!({"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}});
         json!({"affinity": {"nodeAffinity": required}})
     });

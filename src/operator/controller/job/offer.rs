@@ -10,6 +10,7 @@ use super::Job;
 use crate::{
     api::{
         keys::{JOB_LABEL, MASTER_ROLE, QUEUE_LABEL, ROLE_LABEL},
+        load_terms,
         object::Invalid,
         pod::{Draft, Ending, Invocations, Needs, Times, obstacle_to_reuse},
         template::Template,
@@ -164,6 +165,8 @@ impl Controller {
             return Err(refuse(problem));
         }
         if job.plans.is_empty() {
+            let terms = spec.run.node_selector_terms.as_deref().unwrap_or_default();
+            load_terms::rule(terms).map_err(|bad| refuse(Wait::BadLoadTest(bad.to_string().into())))?;
             queue.check_tasks(job.layout.tasks).map_err(|excess| refuse(excess.into()))?;
             let plan = |part| self.plan(job, part, &queue)?.map_err(refuse);
             let mut plans = Vec::with_capacity(job.layout.templates().count());
@@ -247,7 +250,11 @@ impl Controller {
 
     pub(super) fn size(&mut self, job: &Job, part: Part, subject: Subject, needs: &Needs) -> Result<PodDemand, Wait> {
         let queue = job.queue.clone().ok_or(Wait::NoDefaultQueue)?;
-        let resolved = self.resolve_volumes(subject, &job.namespace, needs)?;
+        let mut resolved = self.resolve_volumes(subject, &job.namespace, needs)?;
+        let terms = job.stated(|spec| spec.run.node_selector_terms.as_deref()).unwrap_or_default();
+        if let Ok(Some(rule)) = load_terms::rule(terms) {
+            Arc::make_mut(&mut Arc::make_mut(&mut resolved.shape).constraints).required.push(rule);
+        }
         let role = match part {
             Part::Master => Role::Master { worker: None },
             Part::Rank(_) if job.layout.has_master => Role::Worker,

@@ -66,7 +66,7 @@ pub fn group(name: &str, hosts: &str, thresholds: &[(LoadIndex, f64)]) -> HostGr
         name: name.into(),
         patterns: vec![hosts.parse().unwrap()],
         selector: None,
-        thresholds: Thresholds(thresholds.iter().copied().collect()),
+        thresholds: thresholds.iter().copied().collect(),
         stop_thresholds: Thresholds::default(),
         taint: true,
         max_tainted_percent: 50,
