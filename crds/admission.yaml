@@ -435,6 +435,14 @@ spec:
     message: 'spec.loadStop.swp could never ease: a frozen job keeps its memory and files; use loadSched'
   - expression: '!object.?spec.?loadStop.?mem.hasValue()'
     message: 'spec.loadStop.mem could never ease: a frozen job keeps its memory and files; use loadSched'
+  - expression: object.?spec.?loadSched.?site.orValue({}).all(name, name.matches('^[a-z]([a-z0-9_]{0,28}[a-z0-9])?$') && !(name in ["r15s","r1m","r15m","ut","pg","io","ls","it","tmp","swp","mem"]))
+    message: spec.loadSched.site takes names such as scratch_2, of up to 30 characters with no capitals, other than the built-in indices
+  - expression: 'object.?spec.?loadSched.?site.orValue({}).all(name, has(object.spec.loadSched.site[name].min) && has(object.spec.loadSched.site[name].max) ? double(object.spec.loadSched.site[name].min) <= double(object.spec.loadSched.site[name].max) : has(object.spec.loadSched.site[name].min) || has(object.spec.loadSched.site[name].max))'
+    message: spec.loadSched.site needs a min or a max for each index, and no min above its max
+  - expression: object.?spec.?loadStop.?site.orValue({}).all(name, name.matches('^[a-z]([a-z0-9_]{0,28}[a-z0-9])?$') && !(name in ["r15s","r1m","r15m","ut","pg","io","ls","it","tmp","swp","mem"]))
+    message: spec.loadStop.site takes names such as scratch_2, of up to 30 characters with no capitals, other than the built-in indices
+  - expression: 'object.?spec.?loadStop.?site.orValue({}).all(name, has(object.spec.loadStop.site[name].min) && has(object.spec.loadStop.site[name].max) ? double(object.spec.loadStop.site[name].min) <= double(object.spec.loadStop.site[name].max) : has(object.spec.loadStop.site[name].min) || has(object.spec.loadStop.site[name].max))'
+    message: spec.loadStop.site needs a min or a max for each index, and no min above its max
   - expression: object.spec.?during.orValue([]).all(item, !item.?loadSched.?io.hasValue() || (type(item.loadSched.io) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(item.loadSched.io)) && (quantity(string(item.loadSched.io)).compareTo(quantity('1M')) >= 0 || string(item.loadSched.io).matches('[0-9](Ki|k)$') || quantity(string(item.loadSched.io)).compareTo(quantity('0')) == 0)))
     message: 'spec.during[].loadSched.io is in bytes, so it needs a unit: write 10Gi or 500Mi, not 10 or 500m'
   - expression: object.spec.?during.orValue([]).all(item, !item.?loadSched.?tmp.hasValue() || (type(item.loadSched.tmp) in [dyn(string), dyn(int), dyn(double)] && isQuantity(string(item.loadSched.tmp)) && (quantity(string(item.loadSched.tmp)).compareTo(quantity('1M')) >= 0 || string(item.loadSched.tmp).matches('[0-9](Ki|k)$') || quantity(string(item.loadSched.tmp)).compareTo(quantity('0')) == 0)))
@@ -451,6 +459,14 @@ spec:
     message: 'spec.during[].loadStop.swp could never ease: a frozen job keeps its memory and files; use loadSched'
   - expression: object.spec.?during.orValue([]).all(item, !item.?loadStop.?mem.hasValue())
     message: 'spec.during[].loadStop.mem could never ease: a frozen job keeps its memory and files; use loadSched'
+  - expression: object.spec.?during.orValue([]).all(item, item.?loadSched.?site.orValue({}).all(name, name.matches('^[a-z]([a-z0-9_]{0,28}[a-z0-9])?$') && !(name in ["r15s","r1m","r15m","ut","pg","io","ls","it","tmp","swp","mem"])))
+    message: spec.during[].loadSched.site takes names such as scratch_2, of up to 30 characters with no capitals, other than the built-in indices
+  - expression: 'object.spec.?during.orValue([]).all(item, item.?loadSched.?site.orValue({}).all(name, has(item.loadSched.site[name].min) && has(item.loadSched.site[name].max) ? double(item.loadSched.site[name].min) <= double(item.loadSched.site[name].max) : has(item.loadSched.site[name].min) || has(item.loadSched.site[name].max)))'
+    message: spec.during[].loadSched.site needs a min or a max for each index, and no min above its max
+  - expression: object.spec.?during.orValue([]).all(item, item.?loadStop.?site.orValue({}).all(name, name.matches('^[a-z]([a-z0-9_]{0,28}[a-z0-9])?$') && !(name in ["r15s","r1m","r15m","ut","pg","io","ls","it","tmp","swp","mem"])))
+    message: spec.during[].loadStop.site takes names such as scratch_2, of up to 30 characters with no capitals, other than the built-in indices
+  - expression: 'object.spec.?during.orValue([]).all(item, item.?loadStop.?site.orValue({}).all(name, has(item.loadStop.site[name].min) && has(item.loadStop.site[name].max) ? double(item.loadStop.site[name].min) <= double(item.loadStop.site[name].max) : has(item.loadStop.site[name].min) || has(item.loadStop.site[name].max)))'
+    message: spec.during[].loadStop.site needs a min or a max for each index, and no min above its max
   - expression: 'object.?spec.?nodeSelector.?matchExpressions.orValue([]).all(term, term.operator in [''In'', ''NotIn''] ? has(term.values) : term.operator in [''Exists'', ''DoesNotExist''])'
     message: spec.nodeSelector.matchExpressions takes the operators In and NotIn with values, and Exists and DoesNotExist
 ---

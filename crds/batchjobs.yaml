@@ -3838,7 +3838,7 @@ spec:
                 pattern: ^\+?([0-9]{1,19}\.?[0-9]{0,19}|\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$
                 x-kubernetes-preserve-unknown-fields: true
               nodeSelectorTerms:
-                description: The command runs on a node that matches any of these, as in node affinity.
+                description: The command runs on a node that matches any of these, as in node affinity. In matchFields, the key load.NAME compares a site index with a number at dispatch, by one of < <= == != >= >.
                 items:
                   description: A null or empty node selector term matches no objects. The requirements of them are ANDed. The TopologySelectorTerm type implements a subset of the NodeSelectorTerm.
                   properties:

@@ -112,6 +112,23 @@ spec:
                           format: double
                           minimum: 0.0
                           type: number
+                        site:
+                          additionalProperties:
+                            properties:
+                              max:
+                                description: Its highest value, for an index that rises under load.
+                                format: double
+                                minimum: 0.0
+                                type: number
+                              min:
+                                description: Its least value, for an index that falls under load.
+                                format: double
+                                minimum: 0.0
+                                type: number
+                            type: object
+                          description: 'Bounds on the site''s own indices, by name: {scratch: {min: 100}}.'
+                          maxProperties: 32
+                          type: object
                         swp:
                           description: Least free swap, such as 1Gi.
                           minimum: 0.0
@@ -175,6 +192,23 @@ spec:
                           format: double
                           minimum: 0.0
                           type: number
+                        site:
+                          additionalProperties:
+                            properties:
+                              max:
+                                description: Its highest value, for an index that rises under load.
+                                format: double
+                                minimum: 0.0
+                                type: number
+                              min:
+                                description: Its least value, for an index that falls under load.
+                                format: double
+                                minimum: 0.0
+                                type: number
+                            type: object
+                          description: 'Bounds on the site''s own indices, by name: {scratch: {min: 100}}.'
+                          maxProperties: 32
+                          type: object
                         swp:
                           description: Least free swap, such as 1Gi.
                           minimum: 0.0
@@ -276,6 +310,23 @@ spec:
                     format: double
                     minimum: 0.0
                     type: number
+                  site:
+                    additionalProperties:
+                      properties:
+                        max:
+                          description: Its highest value, for an index that rises under load.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        min:
+                          description: Its least value, for an index that falls under load.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                      type: object
+                    description: 'Bounds on the site''s own indices, by name: {scratch: {min: 100}}.'
+                    maxProperties: 32
+                    type: object
                   swp:
                     description: Least free swap, such as 1Gi.
                     minimum: 0.0
@@ -339,6 +390,23 @@ spec:
                     format: double
                     minimum: 0.0
                     type: number
+                  site:
+                    additionalProperties:
+                      properties:
+                        max:
+                          description: Its highest value, for an index that rises under load.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        min:
+                          description: Its least value, for an index that falls under load.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                      type: object
+                    description: 'Bounds on the site''s own indices, by name: {scratch: {min: 100}}.'
+                    maxProperties: 32
+                    type: object
                   swp:
                     description: Least free swap, such as 1Gi.
                     minimum: 0.0

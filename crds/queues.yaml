@@ -378,6 +378,23 @@ spec:
                           format: double
                           minimum: 0.0
                           type: number
+                        site:
+                          additionalProperties:
+                            properties:
+                              max:
+                                description: Its highest value, for an index that rises under load.
+                                format: double
+                                minimum: 0.0
+                                type: number
+                              min:
+                                description: Its least value, for an index that falls under load.
+                                format: double
+                                minimum: 0.0
+                                type: number
+                            type: object
+                          description: 'Bounds on the site''s own indices, by name: {scratch: {min: 100}}.'
+                          maxProperties: 32
+                          type: object
                         swp:
                           description: Least free swap, such as 1Gi.
                           minimum: 0.0
@@ -441,6 +458,23 @@ spec:
                           format: double
                           minimum: 0.0
                           type: number
+                        site:
+                          additionalProperties:
+                            properties:
+                              max:
+                                description: Its highest value, for an index that rises under load.
+                                format: double
+                                minimum: 0.0
+                                type: number
+                              min:
+                                description: Its least value, for an index that falls under load.
+                                format: double
+                                minimum: 0.0
+                                type: number
+                            type: object
+                          description: 'Bounds on the site''s own indices, by name: {scratch: {min: 100}}.'
+                          maxProperties: 32
+                          type: object
                         swp:
                           description: Least free swap, such as 1Gi.
                           minimum: 0.0
@@ -632,6 +666,23 @@ spec:
                     format: double
                     minimum: 0.0
                     type: number
+                  site:
+                    additionalProperties:
+                      properties:
+                        max:
+                          description: Its highest value, for an index that rises under load.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        min:
+                          description: Its least value, for an index that falls under load.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                      type: object
+                    description: 'Bounds on the site''s own indices, by name: {scratch: {min: 100}}.'
+                    maxProperties: 32
+                    type: object
                   swp:
                     description: Least free swap, such as 1Gi.
                     minimum: 0.0
@@ -695,6 +746,23 @@ spec:
                     format: double
                     minimum: 0.0
                     type: number
+                  site:
+                    additionalProperties:
+                      properties:
+                        max:
+                          description: Its highest value, for an index that rises under load.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                        min:
+                          description: Its least value, for an index that falls under load.
+                          format: double
+                          minimum: 0.0
+                          type: number
+                      type: object
+                    description: 'Bounds on the site''s own indices, by name: {scratch: {min: 100}}.'
+                    maxProperties: 32
+                    type: object
                   swp:
                     description: Least free swap, such as 1Gi.
                     minimum: 0.0

@@ -368,6 +368,8 @@ spec:
             - --load-expiry=30s
             - --reopen-after=30s
             - --host-lost-after=1m
+            - --max-stand-ins=100
+            - --stand-in-after=10s
             - --runner-image=localhost/sluice:0.1.0
             - --runner-pull-policy=IfNotPresent
           env:

@@ -29,6 +29,7 @@ pub mod quota;
 pub mod reference;
 pub mod scalars;
 pub mod selector;
+pub mod stand_in;
 pub mod template;
 pub mod volume;
 pub mod window;

@@ -23,6 +23,7 @@ pub mod resources;
 pub mod results;
 pub mod selector;
 pub mod site_index;
+pub mod stand_in;
 pub mod task;
 pub mod tenure;
 pub mod time;

@@ -63,6 +63,12 @@ pub struct Options {
     /// How long a closed host's load must stay clear of its thresholds before it reopens
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration)]
     reopen_after: Duration,
+    /// The most unschedulable pods that show autoscalers the work that lacks only hosts; 0 for none
+    #[arg(long, value_name = "COUNT", default_value_t = 100, value_parser = clap::value_parser!(u16).range(..=5000))]
+    max_stand_ins: u16,
+    /// How long that work must wait before it gets them
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = duration)]
+    stand_in_after: Duration,
     #[command(flatten)]
     runner: RunnerImage,
 }
@@ -111,6 +117,8 @@ pub async fn run(options: Options, shutdown: impl Future<Output = ()>) -> anyhow
         start_timeout: options.start_timeout,
         host_lost_after: options.host_lost_after,
         load_interval: options.load_interval,
+        max_stand_ins: options.max_stand_ins,
+        stand_in_after: options.stand_in_after,
         runner: options.runner,
     };
     // Lists made after the lease was won hold everything that the last leader wrote.

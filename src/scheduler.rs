@@ -28,6 +28,7 @@ mod limits;
 mod line;
 mod load_monitor;
 mod neighbours;
+mod new_hosts;
 mod occupants;
 mod placement;
 mod plan;
@@ -39,6 +40,7 @@ mod reasons;
 mod refusal;
 mod report;
 mod reservation;
+mod shortage;
 mod shortlist;
 mod sieve;
 mod streams;
@@ -360,7 +362,8 @@ impl Scheduler {
 
     /// Most samples open and close nothing, and call for no pass.
     fn change_load<R>(&mut self, name: &HostName, change: impl FnOnce(&mut LoadMonitor) -> R) -> Option<R> {
-        let (HostEntry { monitor, spec, .. }, all_thresholds) = (self.hosts.get_mut(name)?, self.topology.queue_thresholds());
+        let (HostEntry { monitor, spec, .. }, all_thresholds) =
+            (self.hosts.get_mut(name)?, self.topology.queue_thresholds());
         let closures = |monitor: &LoadMonitor| {
             let busy = Vec::from_iter(all_thresholds.iter().map(|of_queue| monitor.busy(of_queue).map(Busy::index)));
             (busy, Vec::from_iter(self.backlog.load_tests().map(|test| test.passes(monitor.load(), &spec.labels))))

@@ -43,6 +43,10 @@ operator:
   reopenAfter: 30s
   # How long a node may be not Ready before its rerunnable jobs are requeued.
   hostLostAfter: 1m
+  # The most unschedulable pods that show autoscalers the work that lacks only hosts. 0: none.
+  maxStandIns: 100
+  # How long that work must wait before it gets them.
+  standInAfter: 10s
   # No memory limit: use grows with the number of pods and jobs in the cluster.
   resources:
     requests: {cpu: 100m, memory: 128Mi}

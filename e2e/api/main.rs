@@ -9,6 +9,7 @@ pub mod simulation;
 
 mod accounting;
 mod arrays;
+mod autoscaling;
 mod backfill;
 mod cleanup;
 mod clocks;

@@ -1,6 +1,10 @@
 //! The names under which Sluice marks Kubernetes objects.
 
+pub use crate::model::host::HOSTNAME_LABEL;
+
 pub const SCHEDULER_NAME: &str = "sluice";
+/// No scheduler has this name, so nothing binds a stand-in.
+pub const STAND_IN_SCHEDULER: &str = "sluice-stand-in";
 
 pub const JOB_LABEL: &str = "sluice.dev/job";
 pub const QUEUE_LABEL: &str = "sluice.dev/queue";
@@ -9,6 +13,7 @@ pub const INDEX_LABEL: &str = "sluice.dev/index";
 pub const RANK_LABEL: &str = "sluice.dev/rank";
 pub const GANG_LABEL: &str = "sluice.dev/gang";
 pub const GANG_SIZE_LABEL: &str = "sluice.dev/gang-size";
+pub const STAND_IN_LABEL: &str = "sluice.dev/stand-in";
 pub const ROLE_LABEL: &str = "sluice.dev/role";
 pub const MASTER_ROLE: &str = "master";
 
@@ -28,6 +33,9 @@ pub const SUBMIT_HOST_ANNOTATION: &str = "sluice.dev/submit-host";
 pub const REQUESTED_ANNOTATION: &str = "sluice.dev/requested";
 /// On a job's Secret: who made it.
 pub const USER_ANNOTATION: &str = "sluice.dev/user";
+/// Keep Cluster Autoscaler and Karpenter from removing a pod's node.
+pub const SCALE_DOWN_ANNOTATIONS: [(&str, &str); 2] =
+    [("cluster-autoscaler.kubernetes.io/safe-to-evict", "false"), ("karpenter.sh/do-not-disrupt", "true")];
 /// Keeps a job's pod until its result is stored.
 pub const RESULT_FINALIZER: &str = "sluice.dev/result";
 /// Closes a node to batch work. Its value says why.
@@ -40,4 +48,3 @@ pub const AGENT_LABELS: [(&str, &str); 2] =
 pub const AGENT_PORT_NAME: &str = "metrics";
 
 pub const API_VERSION: &str = "sluice.dev/v1alpha1";
-pub const HOSTNAME_LABEL: &str = "kubernetes.io/hostname";

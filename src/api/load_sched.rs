@@ -78,7 +78,8 @@ pub fn thresholds(stated: Option<&LoadSched>) -> Thresholds {
         (LoadIndex::Mem, bytes(stated.mem)),
     ];
     let of_site = stated.site.iter().flatten().flat_map(|(&index, range)| {
-        [(true, range.min), (false, range.max)].map(|(is_min, at)| (Bound { index: LoadIndex::Site(index), is_min }, at))
+        [(true, range.min), (false, range.max)]
+            .map(|(is_min, at)| (Bound { index: LoadIndex::Site(index), is_min }, at))
     });
     let all = all.into_iter().map(|(index, threshold)| (index.into(), threshold)).chain(of_site);
     Thresholds(all.filter_map(|(bound, threshold)| Some((bound, threshold?))).collect())

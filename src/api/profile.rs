@@ -154,6 +154,10 @@ impl Profile<'_> {
 }
 
 impl RunnerImage {
+    pub fn image(&self) -> &str {
+        &self.runner_image
+    }
+
     /// It asks for no more than the job's own container, so the pod's size stays as it is.
     pub fn container_for(&self, main: &Value) -> Value {
         let mut resources = main["resources"].clone();

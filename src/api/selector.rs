@@ -35,7 +35,11 @@ pub fn host_term(term: &NodeSelectorTerm) -> Option<HostTerm> {
         .flatten()
         .map(|requirement| Some((requirement.key.clone(), convert(requirement)?)));
     let name = term.match_fields.iter().flatten().map(convert);
-    let term = HostTerm { labels: Selector(labels.collect::<Option<_>>()?), name: name.collect::<Option<_>>()?, load: Vec::new() };
+    let term = HostTerm {
+        labels: Selector(labels.collect::<Option<_>>()?),
+        name: name.collect::<Option<_>>()?,
+        load: Vec::new(),
+    };
     (term != HostTerm::default()).then_some(term)
 }
 

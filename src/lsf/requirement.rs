@@ -52,7 +52,8 @@ impl Requirement {
 
     pub fn with_indices(arguments: &Arguments, site: &Site, is_index: IsIndex) -> Result<Self, BadOption> {
         let in_r = |problem| BadOption::new("-R", problem);
-        let mut parts = Parts { selection: Selection::every_host(), usage: Vec::new(), span: None, cores_per_slot: 1, is_index };
+        let mut parts =
+            Parts { selection: Selection::every_host(), usage: Vec::new(), span: None, cores_per_slot: 1, is_index };
         arguments.all("-R").try_for_each(|text| parts.read(text)).map_err(in_r)?;
         let (hosts, slots) = spread(arguments, parts.span)?;
 
@@ -146,8 +147,8 @@ impl<'a> Parts<'a> {
     }
 
     fn select(&mut self, text: &str) -> Result<(), String> {
-        self.selection =
-            std::mem::replace(&mut self.selection, Selection::every_host()).and(Selection::parse(text, self.is_index)?)?;
+        self.selection = std::mem::replace(&mut self.selection, Selection::every_host())
+            .and(Selection::parse(text, self.is_index)?)?;
         Ok(())
     }
 

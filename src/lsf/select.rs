@@ -40,7 +40,8 @@ impl Selection {
     }
 
     pub fn on_label(key: &str, operator: &str, values: Vec<String>) -> Self {
-        let term = NodeSelectorTerm { match_expressions: Some(vec![requirement(key, operator, values)]), match_fields: None };
+        let term =
+            NodeSelectorTerm { match_expressions: Some(vec![requirement(key, operator, values)]), match_fields: None };
         Self { terms: vec![term], floors: Vec::new() }
     }
 

@@ -15,6 +15,8 @@ use super::{
     window::{Window, Windows},
 };
 
+pub const HOSTNAME_LABEL: &str = "kubernetes.io/hostname";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Host {
     pub name: HostName,
@@ -47,7 +49,7 @@ pub struct Taint {
     pub effect: Effect,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
 pub enum Effect {
     NoSchedule,
     PreferNoSchedule,

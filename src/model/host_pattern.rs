@@ -32,6 +32,10 @@ pub struct BadPattern {
 }
 
 impl HostPattern {
+    pub fn matches_all(&self) -> bool {
+        self.0.iter().all(|piece| *piece == Piece::Anything)
+    }
+
     pub fn matches(&self, name: &str) -> bool {
         // Every offset in the name that the pieces so far can reach. Backtracking could take exponential time.
         let mut reached = vec![0];

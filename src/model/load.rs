@@ -135,7 +135,9 @@ impl FromStr for Bound {
 
     fn from_str(text: &str) -> Result<Self, BadName> {
         match text.split_once('.') {
-            Some((name, side @ ("min" | "max"))) => Ok(Self { index: LoadIndex::Site(name.parse()?), is_min: side == "min" }),
+            Some((name, side @ ("min" | "max"))) => {
+                Ok(Self { index: LoadIndex::Site(name.parse()?), is_min: side == "min" })
+            }
             _ => text.parse::<LoadIndex>().map(Self::from),
         }
     }

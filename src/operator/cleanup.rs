@@ -1,4 +1,4 @@
-//! Removing what only a running operator would remove: taints and finalizers.
+//! Removing what only a running operator would remove: taints, finalizers and stand-ins.
 
 use std::time::Duration;
 
@@ -12,9 +12,10 @@ use super::{
     patches::{remove_finalizer, set_taint},
 };
 use crate::api::{
-    keys::{JOB_LABEL, RESULT_FINALIZER},
+    keys::{JOB_LABEL, RESULT_FINALIZER, STAND_IN_LABEL},
     node,
     object::{Object, list},
+    stand_in::Stage,
 };
 
 const OPERATOR_GONE_WITHIN: Duration = Duration::from_mins(2);
@@ -42,6 +43,11 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
 }
 
 async fn clean(client: &Client) -> anyhow::Result<()> {
+    let (own, labelled) = (Api::default_namespaced(client.kube()), ListParams::default().labels(STAND_IN_LABEL));
+    for pod in list(&own, labelled, |pod: Object<Pod>| Stage::of(&pod).and(Some(pod))).await? {
+        client.delete_at_once(&Path::of::<Pod>(Some(client.namespace()), pod.name()), pod.uid()).await?;
+        tracing::info!(pod = pod.name(), "removed the stand-in");
+    }
     let is_tainted = |node: &Object<Node>| node::taint_patch(node, None).is_ok_and(|patch| patch.is_some());
     for node in list(&Api::all(client.kube()), ListParams::default(), |node| is_tainted(&node).then_some(node)).await? {
         let mut tries = 1..TRIES;

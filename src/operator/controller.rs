@@ -23,6 +23,7 @@ mod preemption;
 mod profiles;
 mod queues;
 mod quotas;
+mod stand_ins;
 mod start_trouble;
 mod summary;
 mod suspension;
@@ -52,6 +53,7 @@ use self::{
     policy::PolicyEntry,
     queues::Queues,
     quotas::Quotas,
+    stand_ins::StandIns,
 };
 use super::{
     client::Client,
@@ -92,6 +94,8 @@ pub struct Settings {
     pub start_timeout: Duration,
     pub host_lost_after: Duration,
     pub load_interval: Duration,
+    pub max_stand_ins: u16,
+    pub stand_in_after: Duration,
     pub runner: RunnerImage,
 }
 
@@ -142,6 +146,7 @@ pub struct Controller {
     unnumbered: VecDeque<Subject>,
     admissions: Admissions,
     tally: Tally,
+    stand_ins: StandIns,
 
     dirty_pods: IndexSet<Uid>,
     dirty_jobs: IndexSet<Uid>,
@@ -196,6 +201,7 @@ impl Controller {
             unnumbered: VecDeque::new(),
             admissions: Admissions::default(),
             tally: Tally::default(),
+            stand_ins: StandIns::default(),
             dirty_pods: IndexSet::new(),
             dirty_jobs: IndexSet::new(),
             unpublished: IndexSet::new(),
@@ -308,6 +314,9 @@ impl Controller {
             self.publish_queues();
             self.publish_groups();
             self.publish_policy();
+        }
+        if tick && !self.outbox.holds_routine(self.now) {
+            self.review_stand_ins();
         }
         if self.handle.is_at(Stage::Syncing) && !self.ids.running_low() {
             self.handle.enter(Stage::Scheduling);

@@ -213,7 +213,10 @@ impl Gauges {
         for host in hosts {
             let name = host.name.as_str();
             if host.state != HostState::Ok {
-                closed.set(&[name, host.state.into(), host.breach.as_ref().map_or("", |breach| breach.index.as_str())], 1);
+                closed.set(
+                    &[name, host.state.into(), host.breach.as_ref().map_or("", |breach| breach.index.as_str())],
+                    1,
+                );
             }
             host.load.iter().for_each(|(index, value)| load.set(&[name, index.as_str()], *value));
             host.thresholds.0.iter().for_each(|(bound, value)| threshold.set(&[name, &bound.to_string()], *value));

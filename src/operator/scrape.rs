@@ -14,7 +14,12 @@ use super::driver::Handle;
 use crate::{
     api::freezing::FROZEN_PATH,
     http_get::get,
-    model::{load::{Load, LoadIndex}, names::HostName, site_index::MOST_SITE_INDICES, time::Time},
+    model::{
+        load::{Load, LoadIndex},
+        names::HostName,
+        site_index::MOST_SITE_INDICES,
+        time::Time,
+    },
 };
 
 const TIMEOUT: Duration = Duration::from_secs(5);

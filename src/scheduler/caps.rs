@@ -61,6 +61,11 @@ impl Applying<'_> {
         let scope = Scope { host: host.filter(|_| per.contains(&Consumer::Host)), ..self.scope.clone() };
         Some(Cap::Limit(self.name.clone(), scope))
     }
+
+    /// The one that all the hosts it covers share, unless each has its own.
+    pub fn shared_cap(&self) -> Cap {
+        Cap::Limit(self.name.clone(), self.scope.clone())
+    }
 }
 
 impl Scheduler {

@@ -48,7 +48,7 @@ impl Scheduler {
         self.check_eligible(kind).map_or_else(Some, |queue| self.window_or_cap(queue, kind))
     }
 
-    fn window_or_cap(&self, queue: &Queue, kind: &Kind) -> Option<Wait> {
+    pub(super) fn window_or_cap(&self, queue: &Queue, kind: &Kind) -> Option<Wait> {
         let shortfalls = || self.shortfalls(kind, &self.view(&kind.demand, When::Now).without_holds());
         self.check_windows(queue, &kind.demand).err().or_else(|| Some(shortfalls().into_iter().next()?.wait()))
     }

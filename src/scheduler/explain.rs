@@ -168,7 +168,8 @@ impl Scheduler {
                 (format!("does not have {test}"), Some(figure))
             }
             Some(Obstacle::Busy(Busy::Unknown)) => {
-                let (load, mut bounded) = (host.monitor.load(), host.monitor.thresholds().indices().chain(queue.thresholds.indices()));
+                let (load, mut bounded) =
+                    (host.monitor.load(), host.monitor.thresholds().indices().chain(queue.thresholds.indices()));
                 let missing = bounded.find(|index| !load.is_empty() && !load.contains_key(index));
                 let age = host.monitor.sampled().map(|at| format!("last sample {} ago", Hms(self.now.since(at))));
                 let figure = missing.map(|index| format!("it reports no {index}")).or(age);

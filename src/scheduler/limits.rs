@@ -43,21 +43,28 @@ impl Shortfall {
 impl Scheduler {
     /// Every cap that stands in a demand's way, whatever the host. One that it can never meet comes first.
     pub(super) fn shortfalls(&self, kind: &Kind, view: &View) -> Vec<Shortfall> {
-        let (demand, mut found) = (&kind.demand, Vec::new());
-        let mut caps = self.caps_on(&demand.charge(0), None);
+        let mut caps = self.caps_on(&kind.demand.charge(0), None);
         caps.retain(|cap| match cap {
             Cap::UserMasters(..) => !kind.is_anyones,
             Cap::Limit(name, _) => self.policy.limits.get(name).is_some_and(|limit| kind.heeds(limit)),
             _ => true,
         });
+        self.shortfalls_under(&caps, kind, |cap| self.use_of(cap, view))
+    }
+
+    pub(super) fn shortfalls_under<'a>(
+        &self,
+        caps: &[Cap],
+        kind: &Kind,
+        use_of: impl Fn(&Cap) -> Cow<'a, Use>,
+    ) -> Vec<Shortfall> {
+        let (demand, mut found) = (&kind.demand, Vec::new());
         if caps.is_empty() {
             return found;
         }
-        let mut asked = demand.requests();
-        asked += &self.asked_once(kind);
-        demand.worker().into_iter().for_each(|worker| asked += &worker.requests);
-        for cap in &caps {
-            let used = self.use_of(cap, view);
+        let asked = self.asked_by(kind);
+        for cap in caps {
+            let used = use_of(cap);
             if !cap.is_for_masters() {
                 found.extend(self.overruns(cap, &used.amount, &asked));
             } else if used.tasks > 0 {
@@ -67,6 +74,14 @@ impl Scheduler {
         }
         found.sort_by_key(|shortfall| !shortfall.is_hopeless());
         found
+    }
+
+    /// The room that a demand needs within a cap that is not for masters alone.
+    pub(super) fn asked_by(&self, kind: &Kind) -> Resources {
+        let mut asked = kind.demand.requests();
+        asked += &self.asked_once(kind);
+        kind.demand.worker().into_iter().for_each(|worker| asked += &worker.requests);
+        asked
     }
 
     /// What a demand takes however many pods it has, unless it adds them to a job that holds that already.

@@ -85,7 +85,8 @@ impl LoadMonitor {
 
     /// The index for which the host deserves the taint.
     pub fn taint(&self) -> Option<LoadIndex> {
-        let inherited = self.inherited.map(|(index, _)| index).filter(|index| self.thresholds.indices().any(|own| own == *index));
+        let inherited =
+            self.inherited.map(|(index, _)| index).filter(|index| self.thresholds.indices().any(|own| own == *index));
         self.breach().map(|breach| breach.index).or(inherited)
     }
 

@@ -1,7 +1,9 @@
 //! Why a request cannot start.
 
 use super::{caps::Cap, fit::Obstacle};
-use crate::model::{affinity::PodRule, load::LoadIndex, names::LimitName, reason::Reason, site_index::LoadTest, wait::Wait};
+use crate::model::{
+    affinity::PodRule, load::LoadIndex, names::LimitName, reason::Reason, site_index::LoadTest, wait::Wait,
+};
 
 /// What stands in the way of a request that it is worth holding room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +78,12 @@ impl Obstacles {
 
     /// Forgets all but load, which placing more of a gang cannot change.
     pub fn keep_load(&mut self) {
-        *self = Self { busy: self.busy, first_index: self.first_index, first_test: self.first_test.take(), ..Self::default() };
+        *self = Self {
+            busy: self.busy,
+            first_index: self.first_index,
+            first_test: self.first_test.take(),
+            ..Self::default()
+        };
     }
 
     pub fn include_load(&self) -> bool {

@@ -20,6 +20,7 @@ mod preemption;
 mod priority;
 mod properties;
 mod random;
+mod shortage;
 pub(super) mod site;
 mod site_indices;
 mod suspension;

@@ -1,5 +1,5 @@
 {{- /*
-Removes Sluice's taints and finalizers once the operator, which would put them back, has gone.
+Removes Sluice's taints, finalizers and stand-ins once the operator, which would put them back, has gone.
 The release's own account has gone by then too, so the hook brings one.
 */}}
 {{- define "sluice.cleanupClusterRules" }}
@@ -7,12 +7,17 @@ The release's own account has gone by then too, so the hook brings one.
 - {apiGroups: [""], resources: [pods], verbs: [list, patch]}
 {{- end }}
 
+{{- define "sluice.cleanupNamespaceRules" }}
+{{ include "sluice.leaseRules" . }}
+- {apiGroups: [""], resources: [pods], verbs: [delete]}
+{{- end }}
+
 {{- $hook := dict "helm.sh/hook" "post-delete" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" }}
 {{- $cleanup := dict "root" . "component" "cleanup" "placement" .Values.operator }}
 
 {{- include "sluice.account" (merge (dict "annotations" $hook
   "clusterRules" (include "sluice.cleanupClusterRules" .)
-  "namespaceRules" (include "sluice.leaseRules" .)) $cleanup) }}
+  "namespaceRules" (include "sluice.cleanupNamespaceRules" .)) $cleanup) }}
 ---
 apiVersion: batch/v1
 kind: Job

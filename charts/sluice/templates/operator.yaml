@@ -33,6 +33,8 @@ spec:
             - --load-expiry={{ $values.loadExpiry }}
             - --reopen-after={{ $values.reopenAfter }}
             - --host-lost-after={{ $values.hostLostAfter }}
+            - --max-stand-ins={{ $values.maxStandIns }}
+            - --stand-in-after={{ $values.standInAfter }}
             - --runner-image={{ include "sluice.image" . }}
             - --runner-pull-policy={{ .Values.image.pullPolicy }}
           env:

@@ -59,7 +59,10 @@ fn an_index_in_a_file_closes_hosts_and_is_selected_on() {
     cluster.api.await_status(Kind::HostGroup, "all", json!({"closedHosts": closed}));
     wait::until_eq("the taints", || cluster.taints("probed"), ["sluice.dev/closed_busy=scratch:NoSchedule"]);
     assert_mentions(cluster.cli.run(&["hosts"]).output(), &["scratch 100.5 < 200", "scratch 100.5/200..900.5"]);
-    cluster.kubectl.run(&["create", "clusterrolebinding", "asks", "--clusterrole=cluster-admin", "--user=ana"]).output();
+    cluster
+        .kubectl
+        .run(&["create", "clusterrolebinding", "asks", "--clusterrole=cluster-admin", "--user=ana"])
+        .output();
     shell.await_words("lsload", &["mem scratch\n", " 100.5\n"]);
     shell.await_words("lsload -o 'hname scratch'", &["plain -\nprobed 100.5\n"]);
     shell.await_words("bhosts -l probed", &["*100.5\n", "*200..900.5\n"]);

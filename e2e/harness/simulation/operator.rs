@@ -22,6 +22,10 @@ impl Operator {
     pub fn spawn_logging(binary: &str, proxy: &Proxy, flags: &[&str], filter: &str) -> Self {
         let mut command = Command::new(binary);
         command.args(["operator", "--listen=127.0.0.1:0", "--namespace", NAMESPACE]).args(flags);
+        // They come after a time, so a test that counts writes would see them only on a slow machine.
+        if !flags.iter().any(|flag| flag.starts_with("--max-stand-ins")) {
+            command.arg("--max-stand-ins=0");
+        }
         command.env("KUBECONFIG", proxy.kubeconfig()).env("RUST_LOG", filter);
         Self { process: Daemon::spawn(&mut command) }
     }

@@ -64,10 +64,14 @@ fn site_bounds(path: &str) -> [Value; 2] {
     [
         check(
             &format!("{map}.all(name, name.matches('{NAME_PATTERN}') && !(name in {built_in}))"),
-            &format!("{path} takes names such as scratch_2, of up to 30 characters with no capitals, other than the built-in indices"),
+            &format!(
+                "{path} takes names such as scratch_2, of up to 30 characters with no capitals, other than the built-in indices"
+            ),
         ),
         check(
-            &format!("{map}.all(name, has({min}) && has({max}) ? double({min}) <= double({max}) : has({min}) || has({max}))"),
+            &format!(
+                "{map}.all(name, has({min}) && has({max}) ? double({min}) <= double({max}) : has({min}) || has({max}))"
+            ),
             &format!("{path} needs a min or a max for each index, and no min above its max"),
         ),
     ]

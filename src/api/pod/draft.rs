@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::{needs::Needs, spec::PodSpec};
 use crate::{
     api::{
-        keys::SCHEDULER_NAME,
+        keys::{SCALE_DOWN_ANNOTATIONS, SCHEDULER_NAME},
         object::{Invalid, Object, decode},
         profile::RunnerImage,
         scalars::{Quantities, Quantity, quantities},
@@ -95,10 +95,14 @@ impl Draft {
         }
         let template: Value = decode(field, template.json())?;
         let metadata = |key: &str| template["metadata"][key].as_object().cloned().unwrap_or_default();
+        let mut annotations = metadata("annotations");
+        for (key, value) in SCALE_DOWN_ANNOTATIONS {
+            annotations.entry(key).or_insert(value.into());
+        }
         let mut pod = json!({
             "apiVersion": "v1",
             "kind": "Pod",
-            "metadata": {"labels": metadata("labels"), "annotations": metadata("annotations")},
+            "metadata": {"labels": metadata("labels"), "annotations": annotations},
             "spec": template["spec"].as_object().ok_or_else(|| Invalid::new(field, "spec must be an object"))?,
         });
         pod["spec"]["schedulerName"] = SCHEDULER_NAME.into();

@@ -5,7 +5,7 @@ use k8s_openapi::api::core::v1::Node;
 
 use super::session::Session;
 use crate::{
-    api::{load_terms, keys::HOSTNAME_LABEL, node, policy::Site},
+    api::{keys::HOSTNAME_LABEL, load_terms, node, policy::Site},
     lsf::{
         dependency,
         options::{Arguments, BadOption},

@@ -40,6 +40,8 @@ pub enum Chore {
     PolicyStatus,
     Taint(HostName),
     CloseHost(HostName),
+    /// Create, mark or delete the stand-in of that name.
+    StandIn(String),
 }
 
 /// A chore's request. It ends in what to do with the reply, or in a failure that calls for another try.
@@ -101,6 +103,7 @@ impl Controller {
             Chore::PolicyStatus => self.write_policy_status(),
             Chore::Taint(host) => self.write_taint(host),
             Chore::CloseHost(host) => self.close_host(host),
+            Chore::StandIn(name) => self.write_stand_in(name),
         }
     }
 

@@ -75,6 +75,9 @@ impl PodEntry {
 
 impl Controller {
     pub(super) fn on_pod(&mut self, change: Change<Pod>) {
+        if self.on_stand_in(&change) {
+            return;
+        }
         match change {
             Change::Applied(pod) => match PodFacts::new(&pod) {
                 Ok(facts) => self.apply_pod(facts, pod.version()),

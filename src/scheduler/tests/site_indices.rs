@@ -15,7 +15,9 @@ fn scratch() -> LoadIndex {
 }
 
 fn between(min: f64, max: f64) -> Thresholds {
-    Thresholds([("scratch.min", min), ("scratch.max", max)].map(|(bound, at)| (bound.parse::<Bound>().unwrap(), at)).into())
+    Thresholds(
+        [("scratch.min", min), ("scratch.max", max)].map(|(bound, at)| (bound.parse::<Bound>().unwrap(), at)).into(),
+    )
 }
 
 fn roomy() -> LoadTest {

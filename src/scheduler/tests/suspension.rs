@@ -108,7 +108,11 @@ fn the_last_running_job_is_spared_unless_someone_is_at_work_on_the_host() {
 fn a_queues_own_threshold_suspends_that_queue_alone() {
     let mut site = site(&[]);
     site.scheduler.remove_group(&"all".into());
-    site.scheduler.set_queue(Queue { priority: 99, stop_thresholds: Thresholds::from_iter([(R1m, 2.0)]), ..queue("shy") });
+    site.scheduler.set_queue(Queue {
+        priority: 99,
+        stop_thresholds: Thresholds::from_iter([(R1m, 2.0)]),
+        ..queue("shy")
+    });
     let [shy, ..] = ["shy", "low", "low"].map(|queue| site.add_pod(pod("a", queue, running(1))));
     assert_eq!([(); 2].map(|()| after(&mut site, 30, "a", &[(R1m, 3.0)])[0].clone()), [vec![shy], vec![]]);
 }

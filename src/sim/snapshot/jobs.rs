@@ -8,10 +8,10 @@ use serde_json::{Value, json, value::to_raw_value};
 use super::pods::{JobPods, Pods, placement};
 use crate::{
     api::{
-        load_terms,
         batch_job::{BatchJob, BatchJobSpec},
         job_layout::Layout,
         job_status::BatchJobStatus,
+        load_terms,
         object::{Invalid, Object, decode, time},
         pod::PodSpec,
         scalars::{Quantity, quantities},

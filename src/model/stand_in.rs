@@ -1,0 +1,20 @@
+//! A pod that shows an autoscaler what waiting work needs of a new node.
+
+use super::{
+    constraints::{HostPort, Toleration},
+    resources::Resources,
+    selector::Selector,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StandIn {
+    pub requests: Resources,
+    /// A node must match one of these.
+    pub nodes: Vec<Selector>,
+    pub tolerations: Vec<Toleration>,
+    pub ports: Vec<HostPort>,
+    /// It shares a node with no batch work.
+    pub exclusive: bool,
+    /// Set if it shares a node with no stand-in that is equal to it. It tells like gangs apart.
+    pub gang: Option<u32>,
+}

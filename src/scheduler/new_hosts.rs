@@ -1,0 +1,99 @@
+//! What a host that does not exist yet would have to be like to take a demand.
+
+use std::iter::repeat_n;
+
+use super::Scheduler;
+use crate::model::{
+    constraints::{Constraints, HostTerm},
+    host::{HOSTNAME_LABEL, HostGroup},
+    host_pattern::HostPattern,
+    queue::Queue,
+    selector::{Selector, Test},
+    stand_in::StandIn,
+    task::{Demand, Shape},
+};
+
+const LONGEST_LABEL: usize = 63;
+/// Further alternatives are left out, which only narrows the choice.
+const MOST_TERMS: usize = 256;
+
+impl Scheduler {
+    /// Those for one run. `None` if no new host is known to qualify.
+    pub(super) fn stand_ins_for(&self, queue: &Queue, demand: &Demand) -> Option<Vec<StandIn>> {
+        let (per_host, mut all) = (demand.span.per_host(), Vec::new());
+        // A master starts only if its worker would fit too.
+        let mut members = Vec::<(&Shape, u32)>::new();
+        for (shape, count) in demand.members().chain(demand.worker().map(|worker| (worker, 1))) {
+            match members.last_mut() {
+                Some((last, so_far)) if *last == &**shape => *so_far += count,
+                _ => members.push((shape, count)),
+            }
+        }
+        for (Shape { requests, constraints, .. }, count) in members {
+            // Tasks that must share a host are one pod, or they might get a small node each.
+            let together = per_host.unwrap_or(1).min(count);
+            let stand_in = StandIn {
+                requests: requests.times(together),
+                nodes: Some(self.new_hosts_for(queue, constraints)).filter(|terms| !terms.is_empty())?,
+                tolerations: constraints.tolerations.clone(),
+                ports: constraints.ports.clone(),
+                exclusive: demand.exclusive,
+                gang: (per_host.is_some() && together < count).then_some(0),
+            };
+            all.extend(repeat_n(stand_in, count.div_ceil(together) as usize));
+        }
+        Some(all)
+    }
+
+    fn new_hosts_for(&self, queue: &Queue, constraints: &Constraints) -> Vec<Selector> {
+        let mut terms = match &queue.host_groups[..] {
+            [] => vec![Selector::default()],
+            groups => groups.iter().filter_map(|(name, _)| self.new_members(self.groups.get(name)?)).collect(),
+        };
+        for rule in &constraints.required {
+            let own = Vec::from_iter(rule.terms.iter().map(by_labels));
+            let both = terms.iter().flat_map(|one| own.iter().map(|other| Selector([&one.0[..], &other.0].concat())));
+            terms = both.filter(could_match_a_new_host).take(MOST_TERMS).collect();
+        }
+        terms.retain(could_match_a_new_host);
+        if terms.is_empty() {
+            return terms;
+        }
+        // An autoscaler would take these for hosts that have room.
+        let hosts = self.pool(queue).members.iter().map(|(host, _)| &self.hosts[*host].spec);
+        let closed = hosts.filter(|host| host.closed.is_some()).map(|host| &host.name);
+        let shunned = closed.chain(constraints.avoided.iter().map(|(name, _)| name)).map(ToString::to_string);
+        let shunned = by_name(&Test::NotIn(shunned.collect()));
+        terms.iter_mut().for_each(|term| term.0.extend(shunned.clone()));
+        terms
+    }
+
+    /// Nobody can tell what a new host will be called.
+    fn new_members(&self, group: &HostGroup) -> Option<Selector> {
+        let takes_all = group.patterns.iter().any(HostPattern::matches_all);
+        let members = if takes_all { Some(Selector::default()) } else { group.selector.clone() };
+        members.filter(|_| group.windows.iter().all(|window| window.contains(self.now)))
+    }
+}
+
+/// Karpenter ignores a pod that selects nodes by their fields.
+fn by_labels(term: &HostTerm) -> Selector {
+    Selector(term.labels.0.iter().cloned().chain(term.name.iter().filter_map(by_name)).collect())
+}
+
+fn by_name(test: &Test) -> Option<(String, Test)> {
+    let Test::NotIn(names) = test else { return Some((HOSTNAME_LABEL.into(), test.clone())) };
+    let names = Vec::from_iter(names.iter().filter(|name| name.len() <= LONGEST_LABEL).cloned());
+    (!names.is_empty()).then(|| (HOSTNAME_LABEL.into(), Test::NotIn(names)))
+}
+
+fn could_match_a_new_host(Selector(tests): &Selector) -> bool {
+    tests.iter().all(|(key, test)| {
+        let passes_all = |value| tests.iter().all(|(other, test)| other != key || test.passes(value));
+        match test {
+            Test::In(values) => key != HOSTNAME_LABEL && values.iter().any(|value| passes_all(Some(value.as_str()))),
+            Test::Absent => passes_all(None),
+            _ => true,
+        }
+    })
+}
