@@ -1,11 +1,14 @@
 //! The `sluice` command.
 
+mod doctor;
 mod host_control;
 mod hosts;
 mod import;
+mod invocation;
 mod job_control;
 mod job_view;
 mod jobs;
+mod kubeconfig;
 mod licences;
 mod lsf;
 mod metrics_manual;
@@ -18,16 +21,10 @@ mod simulation;
 mod target;
 mod why;
 
-use std::{
-    env,
-    ffi::OsString,
-    fs,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{env, fs, path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 
 use self::job_control::Verb;
 use crate::{
@@ -38,16 +35,20 @@ use crate::{
 
 /// LSF-style batch queues for Kubernetes
 #[derive(Parser)]
-#[command(name = "sluice", version, after_help = "LSF's commands work too: sluice bsub, sluice bjobs, and so on.")]
+#[command(name = "sluice", version)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    cluster: kubeconfig::Choice,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Explain why a job waits, and what would let it start
     Why(why::Options),
+    /// Find what stops dispatch, and say how to fix it
+    Doctor(doctor::Options),
     /// List jobs
     Jobs(jobs::Options),
     /// List queues, with their use against their limits
@@ -90,6 +91,11 @@ enum Command {
     Cleanup(operator::cleanup::Options),
     /// Write the CRDs and admission policies into a directory
     Crds { directory: PathBuf },
+    /// Print a script that completes these commands in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
     /// Print the page that lists LSF's commands and options
     #[command(hide = true)]
     LsfManual,
@@ -104,6 +110,22 @@ enum Command {
     Runner(runner::Options),
 }
 
+impl Command {
+    fn is_service(&self) -> bool {
+        matches!(self, Self::Operator(_) | Self::Agent(_) | Self::Cleanup(_))
+    }
+
+    fn lets_cluster_be_chosen(&self) -> bool {
+        match self {
+            Self::Sim(command) => matches!(command, sim::Command::Snapshot(_)),
+            Self::Import { .. } | Self::Crds { .. } | Self::Completions { .. } | Self::LsfManual | Self::Runner(_) => {
+                false
+            }
+            _ => !self.is_service(),
+        }
+    }
+}
+
 pub fn main() -> ExitCode {
     match tokio::runtime::Builder::new_current_thread().enable_all().build() {
         Ok(runtime) => runtime.block_on(dispatch()),
@@ -116,13 +138,11 @@ pub fn main() -> ExitCode {
 
 async fn dispatch() -> ExitCode {
     let words = Vec::from_iter(env::args_os());
-    let as_lsf =
-        |(at, word): (usize, &OsString)| Some((lsf::Command::named(Path::new(word).file_name()?.to_str()?)?, at));
-    if let Some((command, at)) = words.iter().take(2).enumerate().find_map(as_lsf) {
-        return command.main(&words[at + 1..]).await;
+    if let Some((command, words)) = invocation::lsf_command(&words) {
+        return command.main(&words).await;
     }
-    let command = Arguments::parse().command;
-    let is_service = matches!(command, Command::Operator(_) | Command::Agent(_) | Command::Cleanup(_));
+    let command = parse(invocation::program(&words)).unwrap_or_else(|error| error.exit());
+    let is_service = command.is_service();
     if is_service {
         service::log_as_json();
     }
@@ -134,6 +154,20 @@ async fn dispatch() -> ExitCode {
     ExitCode::FAILURE
 }
 
+fn parse(program: &'static str) -> Result<Command, clap::Error> {
+    let lsf =
+        format!("LSF's commands work too, with kubectl's options before their names: {program} [-n NAMESPACE] bjobs");
+    let mut parser = Arguments::command().bin_name(program).after_help(lsf);
+    let Arguments { command, cluster } = Arguments::from_arg_matches(&parser.get_matches_mut())?;
+    if cluster.is_made() && !command.lets_cluster_be_chosen() {
+        let instead = if command.is_service() { "set KUBECONFIG instead" } else { "it uses no cluster" };
+        let message = format!("this command takes no --kubeconfig or --context: {instead}");
+        return Err(parser.error(ErrorKind::ArgumentConflict, message));
+    }
+    cluster.adopt(None);
+    Ok(command)
+}
+
 async fn run(command: Command) -> anyhow::Result<ExitCode> {
     let outcome = match command {
         Command::Runner(options) => return runner::run(options).await,
@@ -143,6 +177,12 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::ApiManual => output::print(reference::page()?.trim_end()),
         Command::MetricsManual => output::print(metrics_manual::page()?.trim_end()),
         Command::Why(options) => why::run(options).await,
+        Command::Doctor(options) => return doctor::run(options).await,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "sluice", &mut script);
+            output::print(String::from_utf8(script)?.trim_end())
+        }
         Command::Jobs(options) => jobs::run(options).await,
         Command::Queues(format) => queues::run(format).await,
         Command::Hosts(options) => hosts::run(options).await,

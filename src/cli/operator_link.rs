@@ -1,14 +1,14 @@
 //! Reaching the cluster, and the leading operator's query API.
 
-use std::{net::Ipv4Addr, time::Duration};
+use std::{fmt::Debug, net::Ipv4Addr, time::Duration};
 
 use anyhow::{Context, bail, ensure};
 use k8s_openapi::api::{coordination::v1::Lease, core::v1::Pod};
-use kube::{Api, Client, ResourceExt, api::ListParams};
+use kube::{Api, Client, Resource, ResourceExt, api::ListParams, core::NamespaceResourceScope};
 use serde::de::DeserializeOwned;
 use tokio::{net::TcpStream, time::timeout};
 
-use super::simulation::Simulation;
+use super::kubeconfig;
 use crate::{
     api::{
         keys::LEASE_NAME,
@@ -31,10 +31,7 @@ pub async fn connect_patiently() -> anyhow::Result<Client> {
 }
 
 async fn connect_with(read_timeout: Option<Duration>) -> anyhow::Result<Client> {
-    let mut config = match Simulation::current()? {
-        Some(simulation) => simulation.config()?,
-        None => kube::Config::infer().await.context("cannot find a kubeconfig")?,
-    };
+    let mut config = kubeconfig::config().await?;
     config.default_retry = false;
     config.read_timeout = read_timeout;
     connection::open(config)
@@ -85,12 +82,20 @@ impl Link {
         .context("the operator does not answer")
     }
 
-    async fn find_leader(&self, client: &Client) -> anyhow::Result<(String, String, Endpoint)> {
-        let leases: Api<Lease> = match &self.operator_namespace {
+    /// The objects of that name in the operator's namespace or, if that is not given, in any.
+    pub async fn find<K>(&self, client: &Client, name: &str) -> kube::Result<Vec<K>>
+    where
+        K: Resource<DynamicType = (), Scope = NamespaceResourceScope> + Clone + Debug + DeserializeOwned,
+    {
+        let api: Api<K> = match &self.operator_namespace {
             Some(namespace) => Api::namespaced(client.clone(), namespace),
             None => Api::all(client.clone()),
         };
-        let named = leases.list(&ListParams::default().fields(&format!("metadata.name={LEASE_NAME}"))).await?;
+        Ok(api.list(&ListParams::default().fields(&format!("metadata.name={name}"))).await?.items)
+    }
+
+    async fn find_leader(&self, client: &Client) -> anyhow::Result<(String, String, Endpoint)> {
+        let named = self.find::<Lease>(client, LEASE_NAME).await?;
         let mut leaders = named.into_iter().filter_map(|lease| {
             let endpoint = serde_json::from_str(lease.annotations().get(ENDPOINT_ANNOTATION)?).ok()?;
             Some((lease.namespace()?, lease.spec?.holder_identity?, endpoint))
