@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::report::Finding;
 use crate::api::{
-    admission_policies::{REQUIRED, enforces},
+    admission_policies::{self, REQUIRED, enforces},
     manifests,
     object::Object,
 };
@@ -18,26 +18,27 @@ use crate::api::{
 const APPLY: &str = "run `helm upgrade`, or `sluice crds DIR && kubectl apply -f DIR`";
 
 pub async fn crds(client: &Client) -> anyhow::Result<Vec<Finding>> {
-    compare::<CustomResourceDefinition>(client, |_| true, |_| true).await
+    compare::<CustomResourceDefinition>(client, &manifests::crds()?.map(|(_, crd)| crd), |_| true, |_| true).await
 }
 
 pub async fn policies(client: &Client) -> anyhow::Result<Vec<Finding>> {
+    let all = admission_policies::manifests();
     let is_required = |name: &str| REQUIRED.contains(&name);
-    let mut findings = compare::<ValidatingAdmissionPolicy>(client, is_required, |_| true).await?;
-    findings.extend(compare::<ValidatingAdmissionPolicyBinding>(client, is_required, enforces).await?);
+    let mut findings = compare::<ValidatingAdmissionPolicy>(client, &all, is_required, |_| true).await?;
+    findings.extend(compare::<ValidatingAdmissionPolicyBinding>(client, &all, is_required, enforces).await?);
     Ok(findings)
 }
 
 /// Sets each of this version's objects of one kind beside the cluster's.
 async fn compare<K: Resource<DynamicType = ()>>(
     client: &Client,
+    all: &[Value],
     is_required: impl Fn(&str) -> bool,
     is_in_force: impl Fn(&Object<K>) -> bool,
 ) -> anyhow::Result<Vec<Finding>> {
     let (api, kind) = (Api::<Object<K>>::all(client.clone()), K::kind(&()));
     let mut findings = Vec::new();
-    let all = manifests::objects()?.into_iter().flat_map(|(_, objects)| objects);
-    for wanted in all.filter(|object| object["kind"] == *kind) {
+    for wanted in all.iter().filter(|object| object["kind"] == *kind) {
         let name = wanted["metadata"]["name"].as_str().unwrap_or_default();
         let object = format!("{}/{name}", kind.to_lowercase());
         let fault = |problem| Finding::error(&object, problem, APPLY).warning_unless(is_required(name));

@@ -3,8 +3,8 @@
 use super::{report::Finding, survey::Machine};
 use crate::model::{host::HostState, report::HostReport};
 
-/// Well above what the delay of a sample or a heartbeat can look like.
-const MOST_SKEW_SECONDS: f64 = 30.0;
+/// As in the alert SluiceClockSkew.
+const MOST_SKEW_SECONDS: f64 = 10.0;
 
 pub fn any_open(nodes: &[Machine]) -> Vec<Finding> {
     let fix = "add nodes, or see `kubectl get nodes`; `kubectl uncordon NODE` and `sluice open NODE` open one";

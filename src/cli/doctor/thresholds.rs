@@ -19,19 +19,25 @@ struct Subject<'a> {
     members: Vec<&'a Machine>,
 }
 
-/// Those that ask for more free space than any host has in all.
-pub fn against_size(survey: &Survey) -> Findings {
-    let finding = |Subject { object, thresholds, members }: Subject| {
-        let breaches = members.iter().map(|node| thresholds.breaches(&when_empty(node)).next());
-        let breach = breaches.collect::<Option<Vec<_>>>()?.into_iter().next()?;
-        let problem =
-            format!("none of its hosts is large enough for its loadSched: {} has {breach}", members[0].host.name);
-        Some(Finding::error(&object, problem, relax(&object)))
-    };
-    Ok(subjects(survey)?.into_iter().filter_map(finding).collect())
+impl Subject<'_> {
+    /// An example, if it asks for more free space than any of its hosts has in all.
+    fn excess(&self) -> Option<String> {
+        let excess = |node: &&Machine| {
+            self.thresholds.breaches(&when_empty(node)).next().map(|breach| format!("{} has {breach}", node.host.name))
+        };
+        self.members.iter().map(excess).collect::<Option<Vec<_>>>()?.into_iter().next()
+    }
 }
 
-/// Those that no host meets now. If no batch work runs on those hosts, waiting for it to end cannot help.
+pub fn against_size(survey: &Survey) -> Findings {
+    let finding = |subject: &Subject| {
+        let problem = format!("none of its hosts is large enough for its loadSched: {}", subject.excess()?);
+        Some(Finding::error(&subject.object, problem, relax(&subject.object)))
+    };
+    Ok(subjects(survey)?.iter().filter_map(finding).collect())
+}
+
+/// Of the others, those that no host meets now. If no batch work runs on those hosts, waiting for it to end cannot help.
 pub fn against_load(survey: &Survey, hosts: &[HostReport]) -> Findings {
     let hosts: HashMap<_, _> = hosts.iter().map(|host| (&host.name, host)).collect();
     let finding = |Subject { object, thresholds, members }: Subject| {
@@ -46,7 +52,7 @@ pub fn against_load(survey: &Survey, hosts: &[HostReport]) -> Findings {
         let fix = format!("see their load in `sluice hosts`; ease it, or {}", relax(&object));
         Some(Finding::error(&object, problem, fix).warning_unless(is_idle))
     };
-    Ok(subjects(survey)?.into_iter().filter_map(finding).collect())
+    Ok(subjects(survey)?.into_iter().filter(|subject| subject.excess().is_none()).filter_map(finding).collect())
 }
 
 fn subjects(survey: &Survey) -> Result<Vec<Subject<'_>>, NotChecked> {
