@@ -1,9 +1,9 @@
 //! Sluice's Helm release.
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::Command,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
 };
 
 use crate::harness::{
@@ -36,7 +36,18 @@ fn helm(args: &[&str]) -> Outcome {
     command::run(helm.arg("--kubeconfig").arg(kubeconfig()).args(["--namespace", NAMESPACE]).args(args), "")
 }
 
-/// The values that the release is known to have.
+/// The chart, as `helm package` makes it for users.
+pub fn chart() -> &'static Path {
+    static CHART: LazyLock<PathBuf> = LazyLock::new(|| {
+        let file = kubeconfig().with_file_name(concat!("sluice-", env!("CARGO_PKG_VERSION"), ".tgz"));
+        let (source, folder) = (in_repository("charts/sluice"), file.parent().unwrap());
+        helm(&["package", source.to_str().unwrap(), "--destination", folder.to_str().unwrap()]).output();
+        file
+    });
+    &CHART
+}
+
+/// The changes to the usual values that the release is known to have.
 fn installed() -> MutexGuard<'static, Option<String>> {
     static INSTALLED: Mutex<Option<String>> = Mutex::new(None);
     INSTALLED.lock().unwrap_or_else(PoisonError::into_inner)
@@ -44,16 +55,19 @@ fn installed() -> MutexGuard<'static, Option<String>> {
 
 /// Installs or upgrades the release with `changes` to the usual values, unless it is so already.
 pub fn install(changes: &[&str]) {
-    let values = [&VALUES, changes].concat().join(",");
-    if installed().as_ref() == Some(&values) {
-        return;
+    let wanted = Some(changes.join(","));
+    if *installed() != wanted {
+        upgrade(chart(), changes);
+        *installed() = wanted;
     }
+}
+
+pub fn upgrade(chart: &Path, changes: &[&str]) {
     *installed() = None;
-    let chart = in_repository("charts/sluice");
+    let values = [&VALUES, changes].concat().join(",");
     let flags = ["--install", "--create-namespace", "--set", &values, "--wait", "--timeout=90s"];
     helm(&[&["upgrade", "sluice", chart.to_str().unwrap()], &flags[..]].concat()).output();
     Kubectl::new(kubeconfig()).until("queue/normal", "is served", |queue| queue["status"]["state"] == "Open:Active");
-    *installed() = Some(values);
 }
 
 pub fn uninstall() {

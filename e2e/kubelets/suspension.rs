@@ -9,23 +9,23 @@ use crate::{
 };
 
 /// Prints 1, 2, 3 and so on. The count is in memory alone, so a restart would show.
-const COUNT: &str = "trap 'exit 143' TERM; count=0; while :; do count=$((count + 1)); echo $count; sleep 0.1; done";
+pub const COUNT: &str = "trap 'exit 143' TERM; count=0; while :; do count=$((count + 1)); echo $count; sleep 0.1; done";
 
 /// How far a job that runs [`COUNT`] has come, without a gap or a new start.
 #[track_caller]
-fn count_of(site: &Site, job: &str) -> usize {
+pub fn count_of(site: &Site, job: &str) -> usize {
     let log = site.logs(job);
     assert!(log.lines().zip(1..).all(|(line, number)| line == number.to_string()), "{job} lost count:\n{log}");
     log.lines().count()
 }
 
 #[track_caller]
-fn until_counted_past(site: &Site, job: &str, count: usize) {
+pub fn until_counted_past(site: &Site, job: &str, count: usize) {
     wait::until(&format!("{job} counts past {count}"), || count_of(site, job), |now| *now > count);
 }
 
 #[track_caller]
-fn suspend(site: &Site, job: &str) {
+pub fn suspend(site: &Site, job: &str) {
     site.until_running(job);
     site.set_suspend(job, true);
     site.until_job(job, "Suspended", "SuspendedByUser");
