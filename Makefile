@@ -3,13 +3,14 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 HELM = $$(e2e/cluster tools)/helm
 SCRIPTS = $(shell grep -rlE '^.!/usr/bin/env bash' .ci deploy e2e)
 PYTHON = $(shell grep -rlE '^.!/usr/bin/env python3' e2e) e2e/bench/rig e2e/clients
+ACTIONLINT = $(TARGET)/actionlint/bin/actionlint
 RELEASE = $(TARGET)/static/release/sluice
 BENCHMARKS = bench-race bench-scale bench-agent bench-commands bench-scheduler bench-simulator bench-reuse
 
 # Flags after `--` reach only the binary, so the dependencies are shared with `cargo build` and `cargo test`.
 BUILD_STATIC = cargo rustc --locked --profile $(1) --bin sluice -- -C target-feature=+crt-static
 
-.PHONY: help test test-clients soak demo bench $(BENCHMARKS) lint generate image release static tools
+.PHONY: help test test-install test-clients soak demo bench $(BENCHMARKS) lint generate image release static tools
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -23,6 +24,9 @@ test-clients: tools static ## Run dask-jobqueue, Snakemake, Parsl and PSI/J thro
 
 soak: tools ## Run 10,000 jobs through 100 faults (SOAK_SEED, SOAK_JOBS, SOAK_FAULTS, SOAK_BINARY)
 	cargo test --locked --test soak -- --ignored --nocapture
+
+test-install: tools ## Install the last commit with cargo and Helm, outside the checkout, and run a job; needs root
+	e2e/test-install
 
 demo: tools static ## Show Sluice at work on a throwaway local cluster
 	@e2e/demo $(TARGET)/static/sluice
@@ -50,10 +54,11 @@ bench-simulator: release ## Time replays of 1,000,000 jobs on 1,000 hosts
 bench-scheduler: ## Measure the scheduler alone
 	@cargo bench --locked --bench scheduler
 
-lint: tools console/node_modules ## Check formatting, lints, types, the chart, and that generated files are current
+lint: tools console/node_modules $(ACTIONLINT) ## Check formatting, lints, types, the chart, and that generated files are current
 	cargo fmt --check
 	cargo clippy --locked --all-targets --test kubelets -- -D warnings
 	shellcheck --external-sources --check-sourced $(SCRIPTS)
+	$(ACTIONLINT)
 	mypy --config-file e2e/mypy.ini --cache-dir $(TARGET)/mypy $(PYTHON)
 	console/node_modules/.bin/tsc --project console
 	$(HELM) lint --strict charts/sluice --set dashboard.enabled=true,podMonitor.enabled=true,alerts.enabled=true
@@ -89,6 +94,9 @@ release: ## Build target/static/release/sluice, the binary in the image
 static: ## Build target/static/sluice, an unoptimised binary that runs in an empty image
 	$(call BUILD_STATIC,dev)
 	install -D $(TARGET)/debug/sluice $(TARGET)/static/sluice
+
+$(ACTIONLINT):
+	micromamba create --yes --quiet --prefix $(abspath $(TARGET))/actionlint --override-channels --channel conda-forge actionlint
 
 %/node_modules: %/package-lock.json
 	npm ci --prefix $* --no-audit --no-fund
