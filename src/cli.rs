@@ -118,10 +118,12 @@ impl Command {
     fn lets_cluster_be_chosen(&self) -> bool {
         match self {
             Self::Sim(command) => matches!(command, sim::Command::Snapshot(_)),
-            Self::Import { .. } | Self::Crds { .. } | Self::Completions { .. } | Self::LsfManual | Self::Runner(_) => {
-                false
+            Self::Why(_) | Self::Doctor(_) | Self::Jobs(_) | Self::Queues(_) | Self::Hosts(_) | Self::Licences(_) => {
+                true
             }
-            _ => !self.is_service(),
+            Self::Suspend(_) | Self::Resume(_) | Self::Kill(_) | Self::Requeue(_) => true,
+            Self::Close(_) | Self::Open(_) | Self::LsfEnv { .. } => true,
+            _ => false,
         }
     }
 }

@@ -18,7 +18,7 @@ pub fn agents(hosts: &[HostReport]) -> Vec<Finding> {
     let finding = |host: &HostReport| {
         let (object, is_closed) = (format!("node/{}", host.name), host.state == HostState::ClosedLim);
         if !host.load.is_empty() {
-            let index = host.thresholds.0.keys().find(|index| !host.load.contains_key(index))?;
+            let index = host.thresholds.indices().find(|index| !host.load.contains_key(index))?;
             let fix = format!("remove the threshold on {index} from its host groups, or have its agent report it");
             return Some(Finding::error(object, format!("its agent gives no {index}, so it takes no work"), fix));
         }

@@ -75,7 +75,7 @@ fn when_empty(node: &Machine) -> Load {
 }
 
 fn shortfall(thresholds: &Thresholds, host: &HostReport) -> Option<String> {
-    let unknown = thresholds.0.keys().find(|index| !host.load.contains_key(index));
+    let unknown = thresholds.indices().find(|index| !host.load.contains_key(index));
     let breach = thresholds.breaches(&host.load).next().map(|breach| format!("{} has {breach}", host.name));
     breach.or_else(|| unknown.map(|index| format!("{} reports no {index}", host.name)))
 }
