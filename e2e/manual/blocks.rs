@@ -13,8 +13,14 @@ const THAW: &str = "find /sys/fs/cgroup";
 const UNRUN: &[(&str, &str)] = &[
     // These would start the tests again, from within.
     ("make test", ".ci/run"),
-    ("cargo test", ".ci/run"),
+    ("make lint", ".ci/run"),
+    // This would write to the checkout. `make lint` runs the same generators.
+    ("make generate", "Makefile"),
+    // This takes minutes and a cluster of its own. The tests on kubelets show the same things.
+    ("make demo", "e2e/kubelets"),
     // These need a Docker daemon, or minutes for a release build.
+    ("cargo install", "e2e/test-install"),
+    ("make image", "deploy/build-image"),
     ("docker build", "deploy/build-image"),
     ("cargo run --release -- operator", "e2e/harness/simulation/operator.rs"),
     // This would reach beyond the test.
@@ -74,7 +80,9 @@ fn commands_that_cannot_run_here_are_listed_and_well_formed() {
     let (desk, mut unrun) = (Desk::without_cluster(), blocks());
     unrun.retain(|block| block.place() == Some(Place::Unrun));
     for block in &unrun {
-        assert!(UNRUN.iter().any(|(command, _)| block.text.contains(command)), "{block} is not in UNRUN");
+        let is_listed = |text: &str| UNRUN.iter().any(|(command, _)| text.contains(command));
+        let builds = |line: &&str| ["make ", "cargo ", "docker "].iter().any(|program| line.starts_with(program));
+        assert!(is_listed(&block.text) && block.text.lines().filter(builds).all(is_listed), "{block} is not in UNRUN");
         fs::write(desk.path("block.sh"), block.script_and_output().0).unwrap();
         let outcome = desk.type_in("bash -n block.sh");
         assert!(outcome.succeeded(), "{block}: {}", outcome.stdout);
