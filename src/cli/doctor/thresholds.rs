@@ -37,7 +37,7 @@ pub fn against_size(survey: &Survey) -> Findings {
     Ok(subjects(survey)?.iter().filter_map(finding).collect())
 }
 
-/// Of the others, those that no host meets now. If no batch work runs on those hosts, waiting for it to end cannot help.
+/// Of the others, those that no host meets now. If no batch work runs there, waiting for it to end cannot help.
 pub fn against_load(survey: &Survey, hosts: &[HostReport]) -> Findings {
     let hosts: HashMap<_, _> = hosts.iter().map(|host| (&host.name, host)).collect();
     let finding = |Subject { object, thresholds, members }: Subject| {
