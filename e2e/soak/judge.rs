@@ -71,7 +71,7 @@ impl Judge {
                 self.counts.taints += usize::from(is_tainted && !was_tainted);
                 self.note(Leftover::Taint, name, is_tainted.then_some(&state["spec"]["taints"]));
             }
-            Resource::Queues | Resource::ResourceQuotas => {
+            Resource::Queues | Resource::Quotas => {
                 let status = &state["status"];
                 let used = status["used"].as_object().into_iter().flat_map(|used| used.values());
                 let mut amounts = used.chain(["pending", "running"].iter().filter_map(|count| status.get(count)));

@@ -22,7 +22,8 @@ pub enum Resource {
     #[strum(serialize = "minions")]
     Nodes,
     Queues,
-    ResourceQuotas,
+    #[strum(serialize = "resourcequotas")]
+    Quotas,
 }
 
 #[derive(Clone, Debug)]
@@ -67,7 +68,7 @@ impl Record {
 /// Leaves out the agents' pods.
 fn read_key(key: &str) -> Option<(Resource, &str)> {
     let (resource, name) = key.strip_prefix("/registry/")?.trim_start_matches("sluice.dev/").split_once('/')?;
-    Some((resource.parse().ok()?, name)).filter(|_| name.split('/').next() != Some(NAMESPACE))
+    (name.split('/').next() != Some(NAMESPACE)).then_some((resource.parse().ok()?, name))
 }
 
 impl Drop for Record {

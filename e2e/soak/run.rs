@@ -111,16 +111,21 @@ impl<'a> Run<'a> {
         self.until("nothing is left", Judge::leftovers, Vec::is_empty);
     }
 
-    /// Waits as `wait::until` does, keeps the operators running meanwhile, and fails at the first offence.
+    /// Waits as `wait::until` does, with fresh patience whenever a job ends. It keeps the operators running meanwhile,
+    /// and fails at the first offence.
     #[track_caller]
     pub fn until<T: Debug>(&mut self, what: &str, observe: impl Fn(&Judge) -> T, holds: impl Fn(&T) -> bool) -> T {
-        let look = || {
+        let mut look = || {
             self.operators.restart_ended();
             assert!(self.record.is_unbroken(), "the record has ended");
             let judge = self.judge.lock().unwrap();
             assert!(judge.offences.is_empty(), "{:#?}", judge.offences);
-            observe(&judge)
+            (observe(&judge), judge.counts.jobs - judge.counts.unfinished_jobs)
         };
-        wait::until(what, look, holds)
+        let (mut seen, mut ended) = look();
+        while !holds(&seen) {
+            (seen, ended) = wait::until(what, &mut look, |(seen, now)| holds(seen) || *now > ended);
+        }
+        seen
     }
 }

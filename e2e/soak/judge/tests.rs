@@ -147,13 +147,13 @@ fn jobs_pods_finalizers_taints_and_usage_are_left_over_until_they_go() {
     history.submit("job", json!({})).pod("job", "pod", "Failed", json!({"metadata": {"finalizers": ["f"]}}));
     history.put(Resource::Nodes, "node", json!({"spec": {"taints": [{"key": "sluice.dev/closed_busy"}]}}));
     history.put(Resource::Queues, "queue", json!({"status": {"used": {}, "running": 1}}));
-    history.put(Resource::ResourceQuotas, "quota", json!({"status": {"used": {"requests.cpu": "1"}}}));
+    history.put(Resource::Quotas, "quota", json!({"status": {"used": {"requests.cpu": "1"}}}));
     let all = [Leftover::Job, Leftover::Pod, Leftover::Finalizer, Leftover::Taint, Leftover::Usage, Leftover::Usage];
     assert_eq!(history.leftovers(), all);
 
     history.delete(Resource::Pods, "pod").delete(Resource::BatchJobs, "job");
     history.put(Resource::Nodes, "node", json!({"spec": {}}));
     history.put(Resource::Queues, "queue", json!({"status": {"used": {}, "running": 0}}));
-    history.put(Resource::ResourceQuotas, "quota", json!({"status": {"used": {"requests.cpu": "0"}}}));
+    history.put(Resource::Quotas, "quota", json!({"status": {"used": {"requests.cpu": "0"}}}));
     assert_eq!(history.leftovers(), []);
 }
