@@ -51,4 +51,6 @@ fn the_manual_can_be_followed_from_installing_to_uninstalling() {
         }
         desk.follow(block);
     }
+    // kubectl now owns the CRDs, so Helm would refuse to install them for the next test.
+    desk.type_in("kubectl delete -f crds/").output();
 }
