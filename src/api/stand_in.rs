@@ -20,6 +20,8 @@ use crate::model::{
 const UNSCHEDULABLE: &str = "Unschedulable";
 /// The API server gives every pod tolerations for these, so a job's are the same before and after its dry run.
 const TOLERATED_ANYWAY: [&str; 2] = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
+/// Sluice keeps its jobs off busy and cordoned hosts whatever they tolerate.
+const NEVER_TOLERATED: [&str; 2] = [BUSY_TAINT, "node.kubernetes.io/unschedulable"];
 
 /// A stand-in's pod, but for its name.
 pub struct Manifest {
@@ -33,9 +35,12 @@ impl Manifest {
         let asked = || stand_in.requests.iter().filter(|(resource, _)| *resource != Resource::Pods);
         // Devices and huge pages cannot be overcommitted, so their limits must equal their requests.
         let exact = asked().filter(|(name, _)| !matches!(name.as_str(), "cpu" | "memory" | "ephemeral-storage"));
-        // Sluice keeps its jobs off a busy host whatever they tolerate.
+        // A toleration with no key would cover them all.
         let tolerations = stand_in.tolerations.iter().filter(|toleration| {
-            toleration.key.as_deref().is_none_or(|key| key != BUSY_TAINT && !TOLERATED_ANYWAY.contains(&key))
+            toleration
+                .key
+                .as_deref()
+                .is_some_and(|key| !NEVER_TOLERATED.contains(&key) && !TOLERATED_ANYWAY.contains(&key))
         });
         let mut spec = json!({
             "schedulerName": STAND_IN_SCHEDULER,
@@ -56,20 +61,20 @@ impl Manifest {
             let terms = json!({"nodeSelectorTerms": Vec::from_iter(stand_in.nodes.iter().map(term))});
             spec["affinity"]["nodeAffinity"] = json!({"requiredDuringSchedulingIgnoredDuringExecution": terms});
         }
-        let digest = Sha256::digest(json!([spec, stand_in.exclusive, stand_in.gang]).to_string());
+        let digest = Sha256::digest(json!([spec, stand_in.exclusive, stand_in.gang, stand_in.apart]).to_string());
         let digest = String::from_iter(digest.iter().take(6).map(|byte| format!("{byte:02x}")));
 
-        let away_from = |test: Value| {
-            let pods = json!({"matchExpressions": [test]});
+        let away_from = |key: &str, tests: &[Test]| {
+            let pods = term(&Selector(tests.iter().map(|test| (key.into(), test.clone())).collect()));
             json!({"labelSelector": pods, "namespaceSelector": {}, "topologyKey": HOSTNAME_LABEL})
         };
+        let jobs = || away_from(QUEUE_LABEL, &[Test::Exists]);
         let shunned = match stand_in {
-            StandIn { exclusive: true, .. } => {
-                Vec::from([QUEUE_LABEL, STAND_IN_LABEL].map(|key| away_from(requirement(key, &Test::Exists))))
+            StandIn { exclusive: true, gang: Some(_), apart: false, .. } => {
+                vec![jobs(), away_from(STAND_IN_LABEL, &[Test::Exists, Test::NotIn(vec![digest.clone()])])]
             }
-            StandIn { gang: Some(_), .. } => {
-                vec![away_from(requirement(STAND_IN_LABEL, &Test::In(vec![digest.clone()])))]
-            }
+            StandIn { exclusive: true, .. } => vec![jobs(), away_from(STAND_IN_LABEL, &[Test::Exists])],
+            StandIn { apart: true, .. } => vec![away_from(STAND_IN_LABEL, &[Test::In(vec![digest.clone()])])],
             _ => Vec::new(),
         };
         if !shunned.is_empty() {
@@ -153,4 +158,35 @@ fn toleration(Toleration { key, value, effect }: &Toleration) -> Value {
 
 fn port(HostPort { number, protocol, address }: &HostPort) -> Value {
     json!({"containerPort": number, "hostPort": number, "protocol": protocol, "hostIP": address})
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plain() -> StandIn {
+        let (requests, tolerations, ports, exclusive, gang, apart) = Default::default();
+        StandIn { requests, nodes: vec![Selector::default()], tolerations, ports, exclusive, gang, apart }
+    }
+
+    #[test]
+    fn no_toleration_covers_a_busy_or_cordoned_host() {
+        let keys = [None, Some(BUSY_TAINT), Some("node.kubernetes.io/unschedulable"), Some("spot")];
+        let tolerations = keys.map(|key| Toleration { key: key.map(Into::into), ..Toleration::default() });
+        let manifest = Manifest::new(&StandIn { tolerations: tolerations.to_vec(), ..plain() }, "image");
+        assert_eq!(manifest.spec["tolerations"], json!([toleration(&tolerations[3])]));
+    }
+
+    #[test]
+    fn an_exclusive_gang_shuns_every_stand_in_but_its_own_unless_it_must_spread() {
+        let of = |gang, apart| Manifest::new(&StandIn { exclusive: true, gang, apart, ..plain() }, "image");
+        let shunned = |manifest: Manifest| {
+            let terms = &manifest.spec["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+            terms[1]["labelSelector"]["matchExpressions"].clone()
+        };
+        let (any, own) = (requirement(STAND_IN_LABEL, &Test::Exists), of(Some(0), false).digest);
+        assert_ne!(own, of(Some(1), false).digest);
+        assert_eq!(shunned(of(Some(0), false)), json!([any, requirement(STAND_IN_LABEL, &Test::NotIn(vec![own]))]));
+        assert_eq!([shunned(of(Some(0), true)), shunned(of(None, false))], [json!([any]), json!([any])]);
+    }
 }

@@ -8,7 +8,7 @@ use strum::{Display, EnumString, IntoEnumIterator};
 
 use super::{
     load::{Load, LoadIndex},
-    selector::Labels,
+    selector::{Labels, Test},
 };
 
 /// How many one host may report.
@@ -101,6 +101,26 @@ impl LoadTest {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub fn is_reported_in(&self, load: &Load) -> bool {
+        load.contains_key(&LoadIndex::Site(self.index))
+    }
+
+    /// The same for a label that is a whole number, or `None` if none passes. No label's value has a sign.
+    pub fn of_label(&self) -> Option<Test> {
+        let (floor, ceiling) = (self.number.0.floor() as i64, self.number.0.ceil() as i64);
+        let above = |bound| Some(if bound < 0 { Test::Exists } else { Test::Above(bound) });
+        let below = |bound| (bound > 0).then_some(Test::Below(bound));
+        let exactly = Vec::from_iter((floor == ceiling && floor >= 0).then(|| floor.to_string()));
+        match self.comparison {
+            Comparison::Below => below(ceiling),
+            Comparison::AtMost => below(floor.saturating_add(1)),
+            Comparison::Equal => (!exactly.is_empty()).then_some(Test::In(exactly)),
+            Comparison::Unequal => Some(Test::NotIn(exactly)),
+            Comparison::AtLeast => above(ceiling.saturating_sub(1)),
+            Comparison::Above => above(floor),
+        }
     }
 
     /// A label stands in for the index, since bsub cannot know of the labels of nodes that are yet to come.

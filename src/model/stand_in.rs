@@ -13,8 +13,10 @@ pub struct StandIn {
     pub nodes: Vec<Selector>,
     pub tolerations: Vec<Toleration>,
     pub ports: Vec<HostPort>,
-    /// It shares a node with no batch work.
+    /// It shares a node with no batch work but its gang.
     pub exclusive: bool,
-    /// Set if it shares a node with no stand-in that is equal to it. It tells like gangs apart.
+    /// Tells like gangs apart, where it matters who shares a node.
     pub gang: Option<u32>,
+    /// It shares a node with no stand-in that is equal to it.
+    pub apart: bool,
 }

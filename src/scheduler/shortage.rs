@@ -3,7 +3,7 @@
 use std::{
     borrow::Cow,
     cmp::Reverse,
-    collections::BinaryHeap,
+    collections::{BinaryHeap, VecDeque},
     iter::{from_fn, repeat_n},
 };
 
@@ -13,25 +13,28 @@ use super::{
     Scheduler,
     book::Use,
     buckets::{BucketId, Turn},
+    calendar::must_fit,
     caps::{Applying, Cap},
+    hosts::HostEntry,
     kind::Kind,
+    load_monitor::Busy,
     view::When,
 };
 use crate::model::{
     policy::Consumer,
     queue::Queue,
     reason::Reason,
+    resources::Resources,
     stand_in::StandIn,
     task::{Demand, RequestId},
     wait::Wait,
 };
 
-/// How many of a queue's buckets are looked at, from the front.
+/// How many buckets are looked at, in all queues together.
 const LOOKAHEAD: usize = 1000;
 
 /// A bucket that lacks only hosts.
 struct Want {
-    bucket: BucketId,
     kind: Kind,
     caps: Vec<Cap>,
     /// For one run.
@@ -44,41 +47,49 @@ impl Scheduler {
     /// Up to `most` pods that stand for that work, in whole runs. `admits` is asked once for each run that the caps
     /// would admit, and may refuse it too.
     pub fn shortage(&self, most: usize, mut admits: impl FnMut(RequestId, &Demand) -> bool) -> Vec<StandIn> {
-        let (mut wants, mut spent) = (self.wants(most), HashMap::default());
-        for want in &mut wants {
-            let requests = self.backlog.buckets().turns_in(want.bucket).map(|turn| turn.request);
+        let (mut wants, mut spent) = (Vec::new(), HashMap::default());
+        let mut line = VecDeque::from_iter(self.fronts().into_iter().map(|front| (front, false)));
+        while wants.len() < most
+            && let Some((front @ (queue, first, bucket), was_put_back)) = line.pop_front()
+        {
+            let Some((mut want, reason)) = self.want(queue, first, bucket) else { continue };
+            // Those that fit no present host come last, since some of them would fit no host at all.
+            if reason == Reason::NoHostFits && !was_put_back {
+                line.push_back((front, true));
+                continue;
+            }
+            let requests = self.backlog.buckets().turns_in(bucket).map(|turn| turn.request);
             // Room is being freed for the runs that have a claim.
             let unclaimed = |request| self.backlog.runs_of(request).saturating_sub(self.backlog.claims_of(request));
             let runs = requests.flat_map(|request| repeat_n(request, unclaimed(request) as usize));
             for request in runs.take(most / want.stand_ins.len()) {
-                if !(self.stays_within(want, &spent) && admits(request, &want.kind.demand)) {
+                if !(self.stays_within(&want, &spent) && admits(request, &want.kind.demand)) {
                     break;
                 }
-                self.spend(want, &mut spent);
+                self.spend(&want, &mut spent);
                 want.runs += 1;
             }
+            wants.extend((want.runs > 0).then_some(want));
         }
         share_out(&wants, most)
     }
 
-    /// Those that fit no present host come last, since some of them would fit no host at all.
-    fn wants(&self, most: usize) -> Vec<Want> {
+    /// The buckets to look at, by queue priority. Queues give one each in turn, so that a long one hides no other.
+    fn fronts(&self) -> Vec<(&Queue, RequestId, BucketId)> {
         let mut queues = Vec::from_iter(self.backlog.buckets().queues().filter_map(|name| self.queue(name)));
         queues.sort_by_key(|queue| (Reverse(queue.priority), &queue.name));
-        let (mut fitting, mut unfitting) = (Vec::new(), Vec::new());
-        let fronts =
-            queues.iter().flat_map(|queue| self.front_of(queue).take(LOOKAHEAD).map(move |first| (queue, first)));
-        for (queue, (turn, bucket)) in fronts {
-            if fitting.len() >= most {
-                break;
-            }
-            match self.want(queue, turn.request, bucket).filter(|(want, _)| want.stand_ins.len() <= most) {
-                Some((want, Reason::NoHostFits)) => unfitting.extend((unfitting.len() < most).then_some(want)),
-                Some((want, _)) => fitting.push(want),
-                None => {}
+        let mut turns = VecDeque::from_iter(queues.iter().map(|queue| self.front_of(queue)).enumerate());
+        let mut fronts = Vec::new();
+        while fronts.len() < LOOKAHEAD
+            && let Some((rank, mut rest)) = turns.pop_front()
+        {
+            if let Some((turn, bucket)) = rest.next() {
+                fronts.push((rank, turn.request, bucket));
+                turns.push_back((rank, rest));
             }
         }
-        fitting.into_iter().chain(unfitting).collect()
+        fronts.sort_by_key(|(rank, ..)| *rank);
+        fronts.into_iter().map(|(rank, first, bucket)| (queues[rank], first, bucket)).collect()
     }
 
     /// By priority and arrival. Fair share would reorder them as time passes, and cause writes when nothing happens.
@@ -103,21 +114,33 @@ impl Scheduler {
         let stand_ins = self.stand_ins_for(queue, demand)?;
         let wait = self.choose_hosts_in(&kind, view).err()?;
         let lacks_hosts = match wait.reason() {
-            Reason::HostsFull | Reason::HostsBusy => true,
+            Reason::HostsFull => true,
+            Reason::HostsBusy => wait != Wait::LoadUnknown,
             Reason::NoHostFits => wait != Wait::NoPodToJoin,
             // What is reserved may be room within a cap.
             Reason::Reserved => self.shortfalls(&kind, &view).is_empty(),
-            _ => false,
+            // One such host gives these reasons, though all the others are full.
+            _ => matches!(wait, Wait::HostWindow | Wait::HostLimit(_)),
         };
         let hosts = self.candidates(queue, &demand.shape.constraints);
         let hosts = || hosts.all.iter().map(|candidate| &self.hosts[candidate.host]);
-        let are_shut = || hosts().next().is_some() && hosts().all(|host| host.open_until <= self.now);
-        if !lacks_hosts || are_shut() {
+        let applicant = self.applicant_alone(queue, &kind, &demand.shape, view);
+        let is_too_large = |cap| !self.overruns(&cap, &Resources::default(), &demand.shape.requests).is_empty();
+        // Room would not help on such a host, and if all are so, a new one would be too.
+        let is_barred = |host: &HostEntry| {
+            host.open_until <= self.now
+                || host.runs_until < self.now + must_fit(queue, demand)
+                || host.monitor.busy(&queue.thresholds) == Some(Busy::Unknown)
+                || applicant.caps_at(host).any(is_too_large)
+        };
+        if !lacks_hosts || (hosts().next().is_some() && hosts().all(is_barred)) {
             return None;
         }
-        // A limit on all the hosts that it can use would cover a new one too.
+        let can_grow = |name: &_| self.groups.get(name).and_then(|group| self.new_members(group)).is_some();
+        let growing = || queue.host_groups.iter().map(|(group, _)| group).filter(|group| can_grow(*group));
+        // A limit on all the hosts that it can use, or on all the groups that can grow, would cover a new one too.
         let covers_all = |applying: &&Applying| {
-            let lists_all = || queue.host_groups.iter().all(|(group, _)| applying.limit.host_groups.contains(group));
+            let lists_all = || growing().all(|group| applying.limit.host_groups.contains(group));
             let covers_present = || hosts().next().is_some() && hosts().all(|host| applying.cap(Some(host)).is_some());
             applying.limit.depends_on_host()
                 && !applying.limit.per.contains(&Consumer::Host)
@@ -125,7 +148,7 @@ impl Scheduler {
         };
         let mut caps = self.caps_on(&demand.charge(0), None);
         caps.extend(self.limits_on(&queue.name, &demand.payer).iter().filter(covers_all).map(Applying::shared_cap));
-        let want = Want { bucket, kind: kind.clone(), caps, stand_ins, runs: 0 };
+        let want = Want { kind: kind.clone(), caps, stand_ins, runs: 0 };
         self.stays_within(&want, &HashMap::default()).then(|| (want, wait.reason()))
     }
 
@@ -150,11 +173,17 @@ impl Scheduler {
 
 /// A run of each in turn, so that one long array does not hide all other work.
 fn share_out(wants: &[Want], most: usize) -> Vec<StandIn> {
-    let mut all = Vec::new();
+    // Gangs are numbered among those of their size of pod, so that others come and go without renaming them.
+    let (mut all, mut gangs) = (Vec::new(), HashMap::<&Resources, u32>::default());
     for round in 0..wants.iter().map(|want| want.runs).max().unwrap_or(0) {
         for want in wants.iter().filter(|want| round < want.runs) {
             if all.len() + want.stand_ins.len() <= most {
-                all.extend(want.stand_ins.iter().map(|one| StandIn { gang: one.gang.and(Some(round)), ..one.clone() }));
+                let sizes = || want.stand_ins.iter().filter(|one| one.gang.is_some()).map(|one| &one.requests);
+                let number = sizes().filter_map(|size| gangs.get(size)).max().map_or(0, |last| last + 1);
+                gangs.extend(sizes().map(|size| (size, number)));
+                all.extend(
+                    want.stand_ins.iter().map(|one| StandIn { gang: one.gang.and(Some(number)), ..one.clone() }),
+                );
             }
         }
     }

@@ -66,11 +66,12 @@ impl Tenant<'_> {
 
     /// Whether a host's load is known, and low enough for the run to be dispatched there.
     fn finds_calm(&self, host: &HostEntry) -> bool {
-        let mut thresholds = self.stop_thresholds(host).with_margin(MARGIN);
-        thresholds.tighten(host.monitor.thresholds());
+        let mut thresholds = host.monitor.thresholds().clone();
         self.queue.iter().for_each(|queue| thresholds.tighten(&queue.thresholds));
-        // A suspended run keeps its memory and files, so waiting for those could be waiting for itself.
-        thresholds.0.retain(|bound, _| !bound.index.is_space());
+        // A suspended run keeps its memory and files, so waiting for those could be waiting for itself. A site's index
+        // with a minimum may measure the same.
+        thresholds.0.retain(|bound, _| !(bound.index.is_space() || (bound.index.is_site() && bound.is_min)));
+        thresholds.tighten(&self.stop_thresholds(host).with_margin(MARGIN));
         thresholds.covered_by(host.monitor.load()) && thresholds.breaches(host.monitor.load()).next().is_none()
     }
 }

@@ -6,9 +6,11 @@ use crate::model::{
     policy::{Consumer, Licence, Limit, Policy},
     queue::Queue,
     selector::{Selector, Test},
+    site_index::LoadTest,
     stand_in::StandIn,
     task::{Request, Span},
     tenure::Eviction,
+    wait::Wait,
     window::{
         Windows,
         tests::{at, window},
@@ -139,8 +141,94 @@ fn a_new_host_must_suit_both_the_job_and_a_group_of_its_queue() {
 }
 
 #[test]
-fn a_host_that_is_closed_by_hand_is_ruled_out_by_name() {
+fn a_host_that_is_closed_by_hand_is_not_named() {
     let mut site = Site::new([Host { closed: Some("disk".into()), ..host("a", "cpu=4") }], [queue("q")]);
-    let not_a = Selector(vec![("kubernetes.io/hostname".into(), Test::NotIn(vec!["a".into()]))]);
-    assert_eq!(shortage(&mut site, 10, [task("q", "cpu=1")])[0].nodes, [not_a]);
+    assert_eq!(shortage(&mut site, 10, [task("q", "cpu=1")])[0].nodes, [Selector::default()]);
+}
+
+#[test]
+fn unknown_load_counts_for_nothing_whether_or_not_there_is_room() {
+    let watchful = || Queue { thresholds: [(Ut, 0.5)].into_iter().collect(), ..queue("q") };
+    for mut site in [Site::new([host("a", "cpu=4")], [watchful()]), full(watchful())] {
+        assert_eq!(shortage(&mut site, 10, [thousand()]), []);
+    }
+}
+
+#[test]
+fn a_load_test_counts_where_its_hosts_report_the_index_and_is_a_label_where_none_does() {
+    let label = |test| Some(Selector(vec![("scratch".into(), test)]));
+    let cases = [
+        ("a", ">", "100", Some(Selector::default())),
+        ("other", ">", "100", None),
+        ("other", "!=", "100", Some(Selector::default())),
+        ("", ">", "100", label(Test::Above(100))),
+        ("", ">=", "1.5", label(Test::Above(1))),
+        ("", ">=", "0", label(Test::Exists)),
+        ("", "<", "1.5", label(Test::Below(2))),
+        ("", "<=", "2", label(Test::Below(3))),
+        ("", "<", "0", None),
+        ("", "==", "2", label(Test::In(vec!["2".into()]))),
+        ("", "==", "-2", None),
+        ("", "!=", "2", label(Test::NotIn(vec!["2".into()]))),
+        ("", "!=", "2.5", Some(Selector::default())),
+    ];
+    for (reporter, comparison, number, expected) in cases {
+        let mut site = full(queue("q"));
+        site.set_host(Host { cordoned: true, ..host("other", "cpu=4") });
+        if !reporter.is_empty() {
+            site.sample(reporter, &[("scratch".parse().unwrap(), 5.0)]);
+        }
+        let load = vec![LoadTest::new("scratch", comparison, number).unwrap()];
+        let terms = vec![HostTerm { load, ..HostTerm::default() }];
+        let required = vec![HostRule { source: RuleSource::NodeAffinity, terms }];
+        let request = constrained(task("q", "cpu=1"), Constraints { required, ..Constraints::default() });
+        let found = shortage(&mut site, 10, [request]).pop().map(|stand_in| stand_in.nodes);
+        assert_eq!(found, expected.map(|term| vec![term]), "{reporter} {comparison} {number}");
+    }
+}
+
+#[test]
+fn like_gangs_are_told_apart_and_an_exclusive_one_may_share_a_host() {
+    let gangs = |requests: [Request; 2]| {
+        Vec::from_iter(shortage(&mut full(queue("q")), 10, requests).iter().map(|one| (one.gang, one.apart)))
+    };
+    let of = |size, span| gang(task("q", "cpu=1"), size, span);
+    let numbered = |apart| [0, 0, 1, 1, 1].map(|number| (Some(number), apart));
+    assert_eq!(gangs([2, 3].map(|size| of(size, Span::PerHost(1)))), numbered(true));
+    assert_eq!(gangs([2, 3].map(|size| exclusive(of(size, Span::Any)))), numbered(false));
+}
+
+#[test]
+fn a_long_capped_queue_hides_no_other_and_a_review_looks_only_so_far() {
+    let kinds = |queue, count| (1..=count).map(move |nth| task(queue, &format!("cpu=1 memory={nth}")));
+    let site = || {
+        let mut site = full(queue("q"));
+        site.scheduler.set_queue(Queue { priority: 99, max_capacity: stated("cpu=2"), ..queue("high") });
+        site.set_host(host("a", "cpu=4 memory=1Gi"));
+        site
+    };
+    assert_eq!(cpus(&mut site(), kinds("high", 1100).chain([task("q", "cpu=3")])), [1, 1, 3]);
+    assert_eq!(shortage(&mut site(), 5000, kinds("high", 600).chain(kinds("q", 600))).len(), 2 + 500);
+}
+
+#[test]
+fn one_shut_or_limited_host_hides_no_demand() {
+    let windows = Windows { dispatch: Some(window("20:00-06:00", "UTC")), run: None };
+    let mut shut = full(queue("q"));
+    shut.now = at("2026-03-02T12:00:00Z");
+    shut.set_host(host("b", "cpu=4"));
+    shut.scheduler.set_group(HostGroup { windows, ..group("nights", "b", &[]) });
+    assert_eq!(cpus(&mut shut, [task("q", "cpu=2")]), [2]);
+    assert_eq!(Vec::from_iter(shut.waits.values()), [&Wait::HostWindow]);
+
+    // A limit on each host that the job alone would pass holds on a new host too.
+    for (hosts, per, expected) in [("b", vec![], 1), ("*", vec![Consumer::Host], 0)] {
+        let mut site = full(queue("q"));
+        site.set_host(host("b", "cpu=4"));
+        site.scheduler.set_group(group("few", hosts, &[]));
+        let limit = Limit { max: stated("cpu=1"), host_groups: vec!["few".into()], per, ..Limit::default() };
+        site.scheduler.set_policy(Policy { limits: [("cap".into(), limit)].into(), ..Policy::default() });
+        assert_eq!(cpus(&mut site, [task("q", "cpu=2")]).len(), expected, "{hosts}");
+        assert_eq!(Vec::from_iter(site.waits.values()), [&Wait::HostLimit("cap".into())]);
+    }
 }

@@ -163,3 +163,21 @@ fn a_gang_is_suspended_whole_by_one_host_and_resumes_when_all_are_calm() {
     assert_eq!(after(&mut site, 1, "a", &[(R1m, 1.0)]), [[], []]);
     assert_eq!(after(&mut site, 1, "b", &[(R1m, 1.0)])[1], [tasks[0]]);
 }
+
+#[test]
+fn a_sites_minimum_delays_resuming_only_as_a_stop_threshold() {
+    let at = |bound: &str, threshold| Thresholds([(bound.parse().unwrap(), threshold)].into());
+    let cases = [
+        (at("scratch.min", 100.0), at("r1m", 6.0), true),
+        (at("scratch.max", 10.0), at("r1m", 6.0), false),
+        (at("scratch.min", 100.0), at("scratch.min", 20.0), true),
+        (at("scratch.min", 100.0), at("scratch.min", 60.0), false),
+    ];
+    for (nth, (thresholds, stop_thresholds, resumes)) in cases.into_iter().enumerate() {
+        let mut site = site(&[]);
+        site.scheduler.set_group(HostGroup { thresholds, stop_thresholds, ..group("all", "*", &[]) });
+        site.add_pod(pod("a", "low", suspended()));
+        let [_, resumed] = after(&mut site, 1, "a", &[(R1m, 1.0), ("scratch".parse().unwrap(), 50.0)]);
+        assert_eq!(resumed.len(), usize::from(resumes), "case {nth}");
+    }
+}
