@@ -42,3 +42,20 @@ fn the_published_chart_has_the_crds_and_names_the_published_image() {
     assert_mentions(&rendered, &[&format!("registry.example.com/team/sluice:{VERSION}"), "name: batchjobs.sluice.dev"]);
     assert!(!rendered.contains("localhost/sluice"));
 }
+
+/// `helm upgrade --reuse-values` puts the last chart's values in the place of the new chart's.
+#[test]
+fn the_chart_takes_the_values_of_an_earlier_release() {
+    let folder = TempDir::new().unwrap();
+    let chart = folder.path().join("sluice");
+    command::run(Command::new("cp").arg("-rL").arg(in_repository("charts/sluice")).arg(&chart), "").output();
+    fs::copy(in_repository("e2e/fixtures/values/0.1.0.yaml"), chart.join("values.yaml")).unwrap();
+    let render =
+        |flags: &[&str]| command::run(Command::new(tool("helm")).arg("template").arg(&chart).args(flags), "").output();
+
+    let rendered = render(&[]);
+    assert!(!rendered.contains("--max-stand-ins") && !rendered.contains("--stand-in-after"));
+    let rendered = render(&["--set=operator.maxStandIns=0,agent.indices.directory=/site"]);
+    assert_mentions(&rendered, &["--max-stand-ins=0\n", "--indices=/node/indices/indices\n"]);
+    assert!(!rendered.contains("--indices-expiry"));
+}

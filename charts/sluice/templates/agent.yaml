@@ -46,8 +46,10 @@ spec:
             - --tmp=/node/tmp
             - --pts=/node/pts
             {{- if $indices }}
-            - --indices=/node/indices/{{ $values.indices.file }}
-            - --indices-expiry={{ $values.indices.expiry }}
+            - --indices=/node/indices/{{ $values.indices.file | default "indices" }}
+            {{- with $values.indices.expiry }}
+            - --indices-expiry={{ . }}
+            {{- end }}
             {{- end }}
             {{- if $values.suspend }}
             - --cgroups=/node/cgroups

@@ -33,8 +33,13 @@ spec:
             - --load-expiry={{ $values.loadExpiry }}
             - --reopen-after={{ $values.reopenAfter }}
             - --host-lost-after={{ $values.hostLostAfter }}
+            {{- /* An upgrade with --reuse-values may lack these. */}}
+            {{- if hasKey $values "maxStandIns" }}
             - --max-stand-ins={{ $values.maxStandIns }}
-            - --stand-in-after={{ $values.standInAfter }}
+            {{- end }}
+            {{- with $values.standInAfter }}
+            - --stand-in-after={{ . }}
+            {{- end }}
             - --runner-image={{ include "sluice.image" . }}
             - --runner-pull-policy={{ .Values.image.pullPolicy }}
           env:
