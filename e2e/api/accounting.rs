@@ -1,5 +1,7 @@
 //! The record that each finished job leaves in the operator's log.
 
+use std::time::Instant;
+
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
@@ -42,7 +44,7 @@ fn each_way_of_ending_leaves_one_record_and_a_crash_loses_none_and_repeats_no_ol
     end(&cluster, &two, 3, 20);
     end(&cluster, &unstored, 0, 5);
     let before = await_record(&first, "unstored", 0);
-    assert_eq!(names(&first), ["done", "done", "rejected", "waiting", "running", "unstored"]);
+    assert_eq!(names(&first), ["done", "done", "rejected", "waiting", "running", "led", "unstored"]);
     assert_eq!(first.process.logged("dispatching"), None);
     cluster.crash(first);
     cluster.proxy.release(STATUS);
@@ -113,11 +115,27 @@ fn end_in_each_way(cluster: &Cluster, operator: &Operator) {
     let expected = json!({"deleted": true, "reason": "Killed", "elements": {"Killed": 100_000}, "hosts": []});
     assert_has(&await_record(operator, "waiting", 0), expected);
 
-    cluster.api.create(job("running"));
+    // The next job can run only once the operator has seen the worker go.
+    cluster.api.create(job("led").cpu("64").master(json!({"memory": "1Gi"})));
+    let master = name_of(&cluster.run("led"));
+    let worker = cluster.await_pods("led", 2).into_iter().find(|pod| name_of(pod) != master).unwrap();
+    cluster.kubelet.start(&worker);
+    cluster.api.delete_now(&worker);
+    cluster.api.create(job("running").cpu("1"));
     cluster.run("running");
+    let lost = Instant::now();
     cluster.api.delete(Kind::BatchJob, "running");
     let expected = json!({"deleted": true, "reason": "Killed", "exitCode": null, "hosts": ["node"], "pods": 1});
     assert_has(&await_record(operator, "running", 0), expected);
+
+    cluster.proxy.await_lease_period();
+    let alone = lost.elapsed().as_secs_f64();
+    cluster.api.delete(Kind::BatchJob, "led");
+    let led = await_record(operator, "led", 0);
+    let of_worker = led["requestSeconds"]["cpu"].as_f64().unwrap() / 64.0;
+    let of_master = led["podSeconds"].as_f64().unwrap() - of_worker;
+    // The operator knows the API server's time to a second.
+    assert!(led["pods"] == 2 && of_master - of_worker >= alone - 1.0, "the master ran {alone} s alone: {led}");
 }
 
 /// Ends a pod that has kept a CPU busy for so many seconds, on a node whose clock is a day ahead.

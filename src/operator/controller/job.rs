@@ -186,9 +186,9 @@ impl Job {
         true
     }
 
-    pub fn lose_pod(&mut self, task: TaskId, pod: &PodEntry) {
+    pub fn lose_pod(&mut self, task: TaskId, pod: &PodEntry, now: Time) {
         if let Some(run) = self.runs.get_mut(&task.run.element) {
-            run.lose(task.part, pod);
+            run.lose(task.part, pod, now);
         }
     }
 

@@ -157,7 +157,7 @@ impl Controller {
         if let Some(task) = pod.claimed_task()
             && let Some(job) = self.jobs.get_mut(&task.run.job)
         {
-            job.lose_pod(task, &pod);
+            job.lose_pod(task, &pod, self.now);
             self.mark(Subject::Run(task.run));
         }
     }

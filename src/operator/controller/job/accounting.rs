@@ -87,9 +87,9 @@ impl Controller {
         }
         let mut requests = Resources::default();
         for slot in &mut run.slots {
-            slot.pod().and_then(|uid| self.pods.get(&uid)).into_iter().for_each(|pod| slot.observe(pod));
+            slot.pod().and_then(|uid| self.pods.get(&uid)).into_iter().for_each(|pod| slot.observe(pod, self.now));
             if let Some((stay, host)) = slot.stay.as_ref().zip(slot.host.as_ref()) {
-                let lasted = stay.lasted.unwrap_or_else(|| self.now.since(stay.since));
+                let lasted = stay.lasted.unwrap_or_else(|| stay.until.unwrap_or(self.now).since(stay.since));
                 job.account.used.get_or_insert_default().add_pod(host, &stay.shape.requests, lasted);
                 requests += &stay.shape.requests;
             }

@@ -82,7 +82,7 @@ impl Controller {
             let Some(pod) = slot.pod().and_then(|uid| self.pods.get(&uid)) else { continue };
             let proves_host = |slot: &Slot| slot.ran && (!job.is_command() || slot.usage().is_some());
             let (proved_before, started) = (proves_host(slot), pod.started);
-            slot.observe(pod);
+            slot.observe(pod, self.now);
             run.started = run.started.or(started);
             if let Some(host) = slot.host.as_ref().filter(|_| proves_host(slot) && !proved_before) {
                 self.vouch_for(host);
@@ -120,6 +120,7 @@ impl Controller {
         let ending = Ending::new(Reason::HostLost, format!("its host, {host}, stopped reporting"));
         if pod.facts.deleting || self.may_retry(job, run, &ending) {
             run.slots[at].ending = Some(ending);
+            run.slots[at].end_stay(self.now);
         }
     }
 

@@ -71,7 +71,10 @@ pub struct Slot {
 pub struct Stay {
     pub shape: Arc<Shape>,
     pub since: Time,
+    /// As its kubelet tells it.
     pub lasted: Option<Duration>,
+    /// When it was first seen to be over or lost.
+    pub until: Option<Time>,
 }
 
 /// What is known of a slot's pod.
@@ -198,11 +201,12 @@ impl Run {
         }
     }
 
-    pub fn lose(&mut self, part: Part, pod: &PodEntry) {
+    pub fn lose(&mut self, part: Part, pod: &PodEntry, now: Time) {
         self.discarded.retain(|uid| *uid != pod.facts.uid);
         let ended = self.ended;
         let Some(slot) = self.slot_mut(part).filter(|slot| slot.pod() == Some(pod.facts.uid)) else { return };
-        slot.observe(pod);
+        slot.observe(pod, now);
+        slot.end_stay(now);
         if pod.facts.progress.turned_away.is_some() && !slot.ran && !ended {
             *slot = Slot::new(part);
         } else {
@@ -245,17 +249,25 @@ impl Slot {
         if let Some(Report::Ran(usage)) = self.ending.as_ref()?.report { Some(usage) } else { None }
     }
 
+    pub fn end_stay(&mut self, now: Time) {
+        if let Some(stay) = &mut self.stay {
+            stay.until.get_or_insert(now);
+        }
+    }
+
     /// Takes in what its pod shows.
-    pub fn observe(&mut self, pod: &PodEntry) {
+    pub fn observe(&mut self, pod: &PodEntry, now: Time) {
         let progress = &pod.facts.progress;
         if pod.facts.host.is_some() {
             (self.host, self.demand, self.bound) = (pod.facts.host.clone(), None, true);
         }
         self.ran |= progress.started_after.is_some();
+        let until = self.stay.as_ref().and_then(|stay| stay.until).or(progress.over.then_some(now));
         self.stay = self.ran.then(|| Stay {
             shape: pod.facts.shape.clone(),
             since: pod.facts.bound(),
             lasted: progress.lasted,
+            until,
         });
         self.command_ran |= progress.command_ran;
         if self.ending.is_none() && (self.ran || progress.turned_away.is_none()) {
