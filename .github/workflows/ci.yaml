@@ -11,10 +11,11 @@ jobs:
   test:
     runs-on: ubuntu-latest
     timeout-minutes: 60
-    # .ci/run wants root on Debian, and the kubelets that it starts make namespaces and cgroups.
+    # .ci/run wants root on Debian, and the kubelets that it starts make namespaces and cgroups. Under cgroup
+    # v2 the root of a private cgroup namespace holds processes, and so could hand them no controller.
     container:
       image: docker.io/library/rust:1.100-bookworm
-      options: --init --privileged --volume /tmp
+      options: --init --privileged --cgroupns=host --volume /tmp
     steps:
       - uses: actions/checkout@v7
         with:

@@ -55,7 +55,12 @@ YAML
 }
 
 create_cgroups() { # NAME
-  local hierarchy file
+  local hierarchy file root=/sys/fs/cgroup
+  # Under cgroup v2 a cgroup has only the controllers that its parent hands down.
+  if [[ -e $root/cgroup.controllers ]]; then
+    sed -E 's/[^ ]+/+&/g' "$root/cgroup.controllers" >"$root/cgroup.subtree_control" ||
+      fail "cannot enable the cgroup controllers; a container needs --privileged --cgroupns=host"
+  fi
   for hierarchy in $(cgroup_hierarchies); do
     mkdir -p "$hierarchy/$1"
     # Under cgroup v1 a new cpuset is empty, and takes no process until it is filled.
