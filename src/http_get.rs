@@ -5,6 +5,10 @@ use http_body_util::{BodyExt, Limited};
 use hyper_util::rt::TokioIo;
 use tokio::io::{AsyncRead, AsyncWrite};
 
+#[derive(Debug, thiserror::Error)]
+#[error("status {0}")]
+pub struct Refused(pub http::StatusCode);
+
 pub async fn get(
     stream: impl AsyncRead + AsyncWrite + Unpin,
     request: http::request::Builder,
@@ -14,7 +18,7 @@ pub async fn get(
     let exchange = async move {
         let response =
             sender.send_request(request.header(http::header::HOST, "localhost").body(String::new())?).await?;
-        ensure!(response.status().is_success(), "status {}", response.status());
+        ensure!(response.status().is_success(), Refused(response.status()));
         let body = Limited::new(response.into_body(), largest).collect().await.map_err(|error| anyhow!(error))?;
         Ok(String::from_utf8(body.to_bytes().into())?)
     };

@@ -13,7 +13,7 @@ use crate::{
         manifest::{host_group, job, policy, queue},
         wait,
     },
-    simulation::{Cluster, GIB, Kind, LEASE, NAMESPACE, SimulatedAgent, text},
+    simulation::{Cluster, GIB, Kind, LEASE, NAMESPACE, Operator, SimulatedAgent, Traffic, text},
 };
 
 /// The exit code, and a line for each finding and each check that was not made.
@@ -44,6 +44,12 @@ fn await_diagnosis(cli: &Cli, code: i32, expected: &[&str]) {
         || diagnosis(cli),
         |(seen, lines)| *seen == code && lines.len() == expected.len() && lines.iter().zip(expected).all(fits),
     );
+}
+
+/// Waits until the doctor says this, and returns all that it says.
+#[track_caller]
+fn await_mention(cli: &Cli, part: &str) -> String {
+    wait::until(&format!("the doctor says {part}"), || diagnosis(cli).1.concat(), |said| said.contains(part))
 }
 
 fn remove(cluster: &Cluster, object: &str, pointer: &str) {
@@ -78,7 +84,12 @@ fn the_doctor_names_each_fault_with_its_fix_and_passes_no_check_that_it_could_no
         SimulatedAgent::start(&cluster, node, &[("ut", 0.5), ("mem", 100.0 * GIB)])
     });
     cluster.api.create(host_group("all", json!({"hosts": ["*"], "loadSched": {"mem": "1Gi"}})));
-    let operator = cluster.start_operator(&["--load-interval=200ms", "--load-expiry=3s"]);
+    let reads = [Traffic::List("nodes"), Traffic::Watch("nodes")];
+    reads.into_iter().for_each(|traffic| cluster.proxy.hold(traffic));
+    let operator = Operator::spawn(&cluster.proxy, &["--load-interval=200ms", "--load-expiry=3s"]);
+    let said = await_mention(cli, "leader error lease/sluice-operator in sluice: its holder renews it, but has not");
+    assert_mentions(said, &["see why: `kubectl logs"]);
+    reads.into_iter().for_each(|traffic| cluster.proxy.release(traffic));
     await_diagnosis(cli, 0, &[]);
     let shown = wait::until("it is said in words", || cli.run(&["doctor"]), Outcome::succeeded);
     assert_mentions(shown.stdout, &["permissions    ok\n", "\nNothing stops dispatch.\n"]);
@@ -89,7 +100,7 @@ fn the_doctor_names_each_fault_with_its_fix_and_passes_no_check_that_it_could_no
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, config.to_string()).unwrap();
     let (code, lines) = diagnosis(&Cli::new(file.path()));
-    assert_eq!((code, lines.len()), (3, 12), "{lines:#?}");
+    assert_eq!((code, lines.len()), (3, 13), "{lines:#?}");
     lines.iter().for_each(|line| assert_mentions(line, &["not-checked: cannot"]));
 
     // Faults that stop nothing.
@@ -107,6 +118,12 @@ fn the_doctor_names_each_fault_with_its_fix_and_passes_no_check_that_it_could_no
     cluster.api.create(job("load").on_host("one"));
     cluster.run("load");
     cluster.api.create(queue("calm", json!({"loadSched": {"ut": 0.1}, "hostGroups": [{"name": "all"}]})));
+    cluster.api.patch_spec(Kind::Node, "bare", json!({"taints": [{"key": "gpu", "effect": "NoSchedule"}]}));
+    cluster.api.create(host_group("spare", json!({"hosts": ["bare"]})));
+    cluster.api.create(queue("spare", json!({"hostGroups": [{"name": "spare"}, {"name": "absent"}]})));
+    cluster.api.create(queue("paused", json!({"active": false})));
+    cluster.api.create(queue("shut", json!({"open": false})));
+    cluster.api.patch_spec(Kind::Queue, "normal", json!({"open": false}));
     await_diagnosis(
         cli,
         0,
@@ -116,10 +133,20 @@ fn the_doctor_names_each_fault_with_its_fix_and_passes_no_check_that_it_could_no
             "policies warning validatingadmissionpolicybinding/sluice-policy-amounts: it is missing",
             "agents warning node/bare: no agent has reported…spec.nodeName=bare",
             "clocks warning node/one: its clock is …s behind…NTP",
+            "queues warning queue/normal: it is the default and closed…\"open\": true",
+            "queues warning queue/paused: it is inactive…\"active\": true",
+            "queues warning queue/spare: …bare has gpu…kubectl taint node bare gpu-",
             "host-groups warning hostgroup/gpus: no node is a member…spec.hosts",
             "load warning queue/calm: …one has ut 0.5 > 0.1…kubectl edit queue/calm",
+            "specs warning queue/spare: host group absent does not exist",
         ],
     );
+    cluster.api.patch_spec(Kind::Node, "bare", json!({"unschedulable": true}));
+    cluster.api.patch_spec(Kind::Queue, "normal", json!({"active": false}));
+    let said = await_mention(cli, "queues error queue/normal: it is the default and inactive");
+    assert_mentions(said, &["queues error queue/spare: none of its hosts is ready"]);
+    cluster.api.patch_spec(Kind::Queue, "normal", json!({"active": true}));
+    kubectl.run(&["delete", "queue/spare", "queue/paused", "hostgroup/spare"]).output();
     // Only while its binding is missing is such a Policy let in.
     cluster.api.create(policy(json!({"limits": {"few": {"hosts": ["node[9-1]"], "max": {"cpu": 1}}}})));
     cluster.apply_crds();
@@ -197,7 +224,6 @@ fn the_doctor_names_each_fault_with_its_fix_and_passes_no_check_that_it_could_no
     assert_mentions(of_leader(cli).unwrap(), &["leader error lease/sluice-operator in sluice", "has not renewed"]);
 
     kubectl.run(&["delete", "crd/hostgroups.sluice.dev"]).output();
-    let said = || diagnosis(cli).1.concat();
-    let said = wait::until("the CRD is missed", said, |said| said.contains("not-checked: cannot list hostgroups"));
+    let said = await_mention(cli, "not-checked: cannot list hostgroups");
     assert_mentions(said, &["crds error customresourcedefinition/hostgroups.sluice.dev: it is missing"]);
 }

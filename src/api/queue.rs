@@ -256,6 +256,11 @@ impl During {
     }
 }
 
+/// The `status.problem` of a queue that names this group in vain.
+pub fn missing_group(group: &GroupName) -> String {
+    format!("host group {group} does not exist")
+}
+
 fn choices(groups: &[HostGroupChoice]) -> Vec<(GroupName, i32)> {
     groups.iter().map(|group| (group.name.as_str().into(), group.preference.unwrap_or(0))).collect()
 }

@@ -4,6 +4,7 @@ mod configuration;
 mod definitions;
 mod hosts;
 mod leader;
+mod queues;
 mod report;
 mod rights;
 mod survey;
@@ -53,6 +54,7 @@ pub async fn run(Options { format, link }: Options) -> anyhow::Result<ExitCode> 
         (Check::Agents, hosts().map(hosts::agents)),
         (Check::Clocks, hosts().map(hosts::clocks)),
         (Check::DefaultQueue, survey.queues().map(configuration::default_queue)),
+        (Check::Queues, queues::check(&survey)),
         (Check::HostGroups, configuration::empty_groups(&survey)),
         (Check::Thresholds, thresholds::against_size(&survey)),
         (Check::Load, hosts().and_then(|hosts| thresholds::against_load(&survey, hosts))),

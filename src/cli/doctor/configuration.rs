@@ -11,7 +11,7 @@ use crate::api::{
     host_group::HostGroupSpec,
     object::{Invalid, Object},
     policy::PolicySpec,
-    queue::{Queue, QueueSpec},
+    queue::{Queue, QueueSpec, missing_group},
 };
 
 pub fn default_queue(queues: &[Object<Queue>]) -> Vec<Finding> {
@@ -43,7 +43,14 @@ pub fn empty_groups(survey: &Survey) -> Findings {
 }
 
 pub fn problems(survey: &Survey) -> Findings {
-    let queues = survey.queues()?.iter().filter_map(|queue| problem(queue, queue.spec::<QueueSpec>()));
+    let pools = survey.queue_pools()?;
+    let queues = survey.queues()?.iter().filter_map(|queue| {
+        let finding = problem(queue, queue.spec::<QueueSpec>())?;
+        let with_hosts = pools.iter().find(|pool| pool.spec.name.as_str() == queue.name() && !pool.members.is_empty());
+        let mut groups = with_hosts.into_iter().flat_map(|pool| &pool.spec.host_groups);
+        let lacks_only_a_group = groups.any(|(group, _)| finding.problem == missing_group(group));
+        Some(finding.warning_unless(!lacks_only_a_group))
+    });
     let groups = survey.groups()?.iter().filter_map(|group| {
         problem(group, group.spec().and_then(|spec: HostGroupSpec| spec.to_model(group.name().into())))
     });

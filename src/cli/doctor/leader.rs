@@ -3,12 +3,18 @@
 use std::time::Duration;
 
 use anyhow::Context;
+use http::StatusCode;
 use k8s_openapi::api::coordination::v1::Lease;
 use kube::{Client, ResourceExt};
+use serde::de::IgnoredAny;
 use tokio::time::{Instant, sleep};
 
 use super::report::Finding;
-use crate::{api::keys::LEASE_NAME, cli::operator_link::Link};
+use crate::{
+    api::{keys::LEASE_NAME, query::HOSTS_PATH},
+    cli::operator_link::Link,
+    http_get::Refused,
+};
 
 const POLL_EVERY: Duration = Duration::from_millis(500);
 const LONGEST_WAIT_SECONDS: i32 = 15;
@@ -31,15 +37,24 @@ pub async fn check(client: &Client, link: &Link) -> anyhow::Result<Vec<Finding>>
             return Ok(vec![Finding::error(object, format!("one is held in each of {namespaces}"), fix)]);
         }
     };
+    let object = format!("{object} in {}", lease.namespace().unwrap_or_default());
     let seconds = lease.spec.as_ref().and_then(|spec| spec.lease_duration_seconds).unwrap_or(LONGEST_WAIT_SECONDS);
     let seconds = seconds.clamp(1, LONGEST_WAIT_SECONDS).unsigned_abs();
     let deadline = Instant::now() + Duration::from_secs(seconds.into());
     while Instant::now() < deadline {
         sleep(POLL_EVERY).await;
         if held().await?.iter().any(|later| later.resource_version() != lease.resource_version()) {
-            return Ok(vec![]);
+            return Ok(Vec::from_iter(unready(client, link, &object).await));
         }
     }
-    let object = format!("{object} in {}", lease.namespace().unwrap_or_default());
     Ok(vec![Finding::error(object, format!("its holder has not renewed it for {seconds} s"), fix)])
+}
+
+/// A leader renews its lease even while it cannot read the cluster.
+async fn unready(client: &Client, link: &Link, object: &str) -> Option<Finding> {
+    let error = link.ask::<IgnoredAny>(client, HOSTS_PATH).await.err()?;
+    let problem = "its holder renews it, but has not read the cluster or is too busy to answer";
+    let fix = "unless it has just started, see why: `kubectl logs deployment/sluice-operator` in its namespace";
+    matches!(error.downcast_ref(), Some(Refused(StatusCode::SERVICE_UNAVAILABLE)))
+        .then(|| Finding::error(object, problem, fix))
 }

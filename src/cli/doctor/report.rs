@@ -22,6 +22,7 @@ pub enum Check {
     Agents,
     Clocks,
     DefaultQueue,
+    Queues,
     HostGroups,
     Thresholds,
     Load,
@@ -45,7 +46,7 @@ pub struct Finding {
     verdict: Verdict,
     /// As kubectl names it: `queue/normal`.
     object: String,
-    problem: String,
+    pub problem: String,
     fix: String,
 }
 

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     api::{
         ordering::UsageRecord,
-        queue::{Queue, QueueSpec, QueueStatus},
+        queue::{Queue, QueueSpec, QueueStatus, missing_group},
     },
     model::{names::QueueName, queue as model, reason::Phase, time::Time, wait::Wait},
     operator::{outbox::Lane, watch::Change},
@@ -128,7 +128,7 @@ impl Controller {
                 (_, next) if self.now < *next && !self.winding_down => self.summaries_outdated = true,
                 usage => *usage = (history, self.now + USAGE_INTERVAL),
             }
-            let missing_group =
+            let missing =
                 spec.into_iter().flat_map(|spec| &spec.host_groups).find(|(group, _)| !self.groups.contains_key(group));
             let status = QueueStatus {
                 default: default.as_ref() == Some(name),
@@ -139,7 +139,7 @@ impl Controller {
                 problem: match (&entry.spec, hindrance) {
                     (Err(problem), _) => Some(problem.to_string()),
                     (_, Some(broken @ Wait::BrokenTree { .. })) => Some(broken.to_string()),
-                    _ => missing_group.map(|(group, _)| format!("host group {group} does not exist")),
+                    _ => missing.map(|(group, _)| missing_group(group)),
                 },
                 ..statuses::of_queue(&self.scheduler, name)
             };
