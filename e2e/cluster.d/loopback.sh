@@ -37,6 +37,8 @@ start_for_faults() {
   export GOGC=400
   start_etcd --unsafe-no-fsync
   start_api_server_on_a_free_port --storage-media-type application/json
+  # The garbage collector looks for new kinds only every 30 s, and would miss the first jobs' deletion.
+  kubectl --kubeconfig "$DIR/kubeconfig" apply -f "$REPOSITORY/crds" >"$DIR/crds.log"
   # A quota is charged even for a pod whose creation then fails, until the controller counts again.
   start_controllers --controllers garbagecollector,resourcequota,serviceaccount --resource-quota-sync-period 5s \
     --use-service-account-credentials=false
