@@ -23,7 +23,7 @@ test-clients: tools static ## Run dask-jobqueue, Snakemake, Parsl and PSI/J thro
 	e2e/clients/run $(TARGET)/static/sluice $(TARGET)/clients-venv
 
 soak: tools ## Run 10,000 jobs through 100 faults (SOAK_SEED, SOAK_JOBS, SOAK_FAULTS, SOAK_BINARY)
-	cargo test --locked --test soak -- --ignored --nocapture
+	SOAK_JOBS=$(or $(SOAK_JOBS),10000) cargo test --locked --test soak -- --nocapture nothing_is_lost
 
 test-install: tools ## Install the last commit with cargo and Helm, outside the checkout, and run a job; needs root
 	e2e/test-install
