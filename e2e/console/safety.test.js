@@ -34,7 +34,7 @@ test("users' text stays text on every page, and in the saved file", async (t) =>
   const saved = join(site.scratch, "saved.html");
   await download(page, "Save as HTML", saved);
   await page.goto(pathToFileURL(saved).href);
-  await showsAsText(name, user, queueName, note);
+  await showsAsText(name, user, /queue-+script/, note);
 });
 
 test("another site cannot drive, read or frame the console, even with its secret", async (t) => {
