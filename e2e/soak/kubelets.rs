@@ -69,7 +69,8 @@ impl Worker {
         }
         // Whoever makes a pod of their own clears it away.
         let is_guest = self.pod["metadata"]["ownerReferences"].is_null();
-        let awaits_kubelet = |pod: &Value| pod["metadata"]["deletionGracePeriodSeconds"].as_u64() > Some(0);
+        // Even with no grace period: an API server may die between marking a pod and removing it.
+        let awaits_kubelet = |pod: &Value| pod["metadata"]["deletionTimestamp"].is_string();
         if is_guest || self.changes.wait_for(awaits_kubelet).await.is_ok() {
             let options = json!({"gracePeriodSeconds": 0, "preconditions": {"uid": self.pod["metadata"]["uid"]}});
             delete(&self.api, Kind::Pod, &name_of(&self.pod), options).await;
