@@ -23,6 +23,7 @@ mod preemption;
 mod profiles;
 mod queues;
 mod quotas;
+mod refusal;
 mod stand_ins;
 mod start_trouble;
 mod summary;

@@ -3,19 +3,20 @@
 use std::{
     collections::HashMap,
     hash::{BuildHasher, RandomState},
+    mem::take,
     sync::Arc,
     time::Duration,
 };
 
 use indexmap::IndexSet;
 use k8s_openapi::api::core::v1::Pod;
-use kube::core::Status;
 use serde_json::Value;
 
 use super::{
     Controller,
     chores::{Chore, Request, request},
     job::Job,
+    refusal::{Objection, Refusal},
 };
 use crate::{
     api::pod::{Needs, PodSpec, WholePodMemory, shared_identity},
@@ -28,7 +29,6 @@ use crate::{
     operator::{
         client::{Client, Failure, Path, unknown},
         outbox::Lane,
-        timers::backoff,
     },
 };
 
@@ -77,37 +77,11 @@ struct Entry {
     ticket: Ticket,
     admitted: Option<Arc<Admitted>>,
     fresh_until: Time,
-    /// The API server's words, and when to ask again.
-    refused: Option<(Arc<str>, Time)>,
+    refused: Option<Refusal>,
     refusals: u32,
     /// The words with which a pod was last singled out.
     singled_out_for: Option<String>,
     waiters: IndexSet<Applicant>,
-}
-
-/// Why a pod was not admitted.
-pub enum Objection {
-    /// It never will be.
-    Invalid(String),
-    /// It holds for any pod of the shape, for now.
-    ToShape(String),
-    /// It may rest on something that pods of one shape differ in.
-    ToPod(String),
-}
-
-impl Objection {
-    pub fn from_status(status: &Status) -> Self {
-        // The pod's name and a quota's figures would make the same objection read differently each time.
-        let message = status.message.split_once(" is forbidden: ").map_or(&*status.message, |(_, cause)| cause);
-        match status.code {
-            403 if message.starts_with("exceeded quota") => {
-                Self::ToShape(message.split_once(", used: ").map_or(message, |(quota, _)| quota).into())
-            }
-            400 | 413 | 422 => Self::Invalid(status.message.clone()),
-            500 => Self::ToShape(message.into()),
-            _ => Self::ToPod(message.into()),
-        }
-    }
 }
 
 impl Admissions {
@@ -148,7 +122,7 @@ impl Controller {
         applicant: Applicant,
     ) -> Result<(Option<Arc<Admitted>>, bool), Wait> {
         let Some(entry) = self.admissions.by_shape.get_mut(&ticket.0) else { return Ok((None, false)) };
-        if let Some((message, _)) = &entry.refused {
+        if let Some(Refusal { message, .. }) = &entry.refused {
             entry.waiters.insert(applicant);
             return Err(Wait::PodRefused(message.clone()));
         }
@@ -169,9 +143,17 @@ impl Controller {
 
     /// Asks again about refused shapes, and forgets those that nobody needs.
     pub(super) fn review_admissions(&mut self) {
+        let changed = take(&mut self.quotas.changed);
         self.admissions.by_shape.retain(|fingerprint, entry| {
-            if entry.refused.as_ref().is_some_and(|(_, retry)| *retry <= self.now) {
-                self.outbox.push(Chore::DryRun(*fingerprint), Lane::Routine, self.now);
+            if let Some(refusal) = &mut entry.refused {
+                let shape = &entry.admitted.as_ref().map_or(entry.ticket.predicted(), |it| &it.needs).shape;
+                let namespace = &shape.identity.namespace;
+                if changed.contains(namespace) && self.quotas.check(namespace, &shape.requests, 1).is_ok() {
+                    refusal.quota_has_room(entry.waiters.len());
+                }
+                if refusal.is_due(self.now) {
+                    self.outbox.push(Chore::DryRun(*fingerprint), Lane::Routine, self.now);
+                }
             }
             Arc::strong_count(&entry.ticket.0) > 1 || entry.fresh_until > self.now
         });
@@ -179,7 +161,7 @@ impl Controller {
 
     pub(super) fn dry_run(&mut self, fingerprint: Fingerprint) -> Option<Request> {
         let entry = self.admissions.by_shape.get_mut(&fingerprint).filter(|entry| entry.fresh_until <= self.now)?;
-        if entry.refused.as_ref().is_some_and(|(_, retry)| *retry > self.now) {
+        if entry.refused.as_ref().is_some_and(|refusal| !refusal.is_due(self.now)) {
             return None;
         }
         // Waiters take turns, in case the objection was to one of them after all.
@@ -205,7 +187,7 @@ impl Controller {
         let Some(entry) = self.admissions.by_shape.get_mut(&ticket.0) else { return };
         (entry.admitted, entry.refused, entry.fresh_until) = (Some(Arc::new(admitted)), None, self.now + FRESH_FOR);
         (entry.refusals, entry.singled_out_for) = (entry.refusals.min(8) / 2, None);
-        self.dirty_jobs.extend(std::mem::take(&mut entry.waiters).into_iter().map(|waiter| waiter.job));
+        self.dirty_jobs.extend(take(&mut entry.waiters).into_iter().map(|waiter| waiter.job));
     }
 
     /// Acts on the refusal of a pod, in a dry run or in earnest.
@@ -218,6 +200,7 @@ impl Controller {
             let entry = self.admissions.by_shape.get_mut(&ticket.0);
             entry.is_some_and(|entry| entry.singled_out_for.replace(message.clone()).as_ref() != Some(message))
         };
+        let is_for_quota = objection.is_for_quota();
         let refusal = match objection {
             Objection::Invalid(problem) => {
                 self.reject(applicant.job, problem);
@@ -227,7 +210,7 @@ impl Controller {
                 job.single_out();
                 None
             }
-            Objection::ToPod(message) | Objection::ToShape(message) => Some(message),
+            Objection::ToPod(message) | Objection::ToShape(message) | Objection::OverQuota(message) => Some(message),
         };
         self.dirty_jobs.insert(applicant.job);
 
@@ -235,12 +218,12 @@ impl Controller {
         let Some(message) = refusal.map(Arc::from) else {
             return self.ask_for(Chore::DryRun(*ticket.0), Lane::Dispatch);
         };
-        if entry.refused.as_ref().is_none_or(|(known, _)| *known != message) {
+        if entry.refused.as_ref().is_none_or(|known| known.message != message) {
             self.dirty_jobs.extend(entry.waiters.iter().map(|waiter| waiter.job));
         }
         entry.refusals += 1;
-        let pause = backoff(entry.refusals, Duration::from_millis(500), Duration::from_secs(8));
-        (entry.refused, entry.fresh_until) = (Some((message, self.now + pause)), Time::default());
+        entry.refused = Some(Refusal::new(message, is_for_quota, entry.refusals, self.now));
+        entry.fresh_until = Time::default();
     }
 }
 

@@ -1,6 +1,6 @@
 //! ResourceQuotas, so that a gang never takes part of one and stalls, and nothing is evicted for a pod that one refuses.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use k8s_openapi::api::core::v1::ResourceQuota;
 
@@ -21,6 +21,8 @@ pub struct Quotas {
     by_namespace: HashMap<Namespace, BTreeMap<String, QuotaRoom>>,
     /// The gang whose pods are being created. Under a quota, they take turns.
     turns: HashMap<Namespace, RunId>,
+    /// Where a quota has changed since refused pods were last reviewed.
+    pub changed: HashSet<Namespace>,
     pub users: Interests<Namespace, Uid>,
 }
 
@@ -60,5 +62,6 @@ impl Controller {
     pub(super) fn on_quota(&mut self, change: Change<ResourceQuota>) {
         let namespace = change.file_in(&mut self.quotas.by_namespace, QuotaRoom::of);
         self.dirty_jobs.extend(self.quotas.users.take(&namespace));
+        self.quotas.changed.insert(namespace);
     }
 }

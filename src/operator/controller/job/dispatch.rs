@@ -29,8 +29,9 @@ use crate::{
         client::{Failure, Path},
         controller::{
             Controller, Subject,
-            admission::{Applicant, Objection, Ticket},
+            admission::{Applicant, Ticket},
             chores::{Chore, Request, request},
+            refusal::Objection,
         },
         outbox::Lane,
     },
