@@ -44,6 +44,7 @@ pub struct Counts {
     pub started_pods: usize,
     pub chunks: usize,
     pub taints: usize,
+    pub stand_ins: usize,
 }
 
 #[derive(Default)]
@@ -131,6 +132,7 @@ impl Judge {
             return;
         }
         self.pods.insert(name.into(), pod.clone());
+        self.counts.stand_ins += usize::from(before.is_null() && pod["metadata"]["labels"]["sluice.dev/stand-in"].is_string());
 
         let qualified = |job| format!("{}/{job}", text(&pod["metadata"]["namespace"]));
         let owner = pod["metadata"]["labels"]["sluice.dev/job"].as_str().map(qualified);

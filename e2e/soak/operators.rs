@@ -10,7 +10,7 @@ use crate::{
     simulation::{Operator, Proxy, text},
 };
 
-const FLAGS: [&str; 2] = ["--load-interval=1s", "--reopen-after=1s"];
+const FLAGS: [&str; 4] = ["--load-interval=1s", "--reopen-after=1s", "--max-stand-ins=100", "--stand-in-after=1s"];
 
 pub struct Operators<'a> {
     binary: &'a str,
