@@ -25,6 +25,7 @@ mod fair_share;
 mod foreign_pods;
 mod gangs;
 mod import;
+mod interference;
 mod leadership;
 mod lifecycle;
 mod lsf;

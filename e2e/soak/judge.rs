@@ -132,7 +132,8 @@ impl Judge {
             return;
         }
         self.pods.insert(name.into(), pod.clone());
-        self.counts.stand_ins += usize::from(before.is_null() && pod["metadata"]["labels"]["sluice.dev/stand-in"].is_string());
+        self.counts.stand_ins +=
+            usize::from(before.is_null() && pod["metadata"]["labels"]["sluice.dev/stand-in"].is_string());
 
         let qualified = |job| format!("{}/{job}", text(&pod["metadata"]["namespace"]));
         let owner = pod["metadata"]["labels"]["sluice.dev/job"].as_str().map(qualified);

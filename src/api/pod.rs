@@ -20,7 +20,7 @@ use k8s_openapi::api::core::v1::Pod;
 use self::progress::PodStatus;
 pub use self::{
     chunk::{assign_chunk, obstacle_to_reuse},
-    draft::{ContainerDefaults, Draft, Invocations, WholePodMemory},
+    draft::{ContainerDefaults, Draft, Invocations, WholePodMemory, is_in_invocation},
     needs::Needs,
     pauses::Pauses,
     progress::{Ending, Progress},

@@ -110,6 +110,8 @@ pub enum Wait {
     Gated(Arc<str>),
     #[error("the API server refuses its pod: {0}")]
     PodRefused(Arc<str>),
+    #[error("{0}")]
+    BadSpec(Arc<str>),
     #[error("Sluice starts nothing while its admission policy {0} is not in force")]
     PolicyMissing(&'static str),
     #[error("kubelets keep turning its pod away: {0}")]
@@ -166,7 +168,7 @@ impl Wait {
             Self::Application(_) => Reason::Application,
             Self::Volume(_) => Reason::VolumeNotReady,
             Self::Gated(_) => Reason::SchedulingGated,
-            Self::PodRefused(_) => Reason::PodRefused,
+            Self::PodRefused(_) | Self::BadSpec(_) => Reason::PodRefused,
             Self::PolicyMissing(_) => Reason::PoliciesMissing,
             Self::TurnedAway(_) => Reason::TurnedAway,
             Self::Dependency(_) => Reason::Dependency,
@@ -245,6 +247,7 @@ impl Wait {
             Self::Volume(_) => "create or mend the claim, its volume or its storage class".into(),
             Self::Gated(gate) => format!("remove the gate {gate} from the pod"),
             Self::PodRefused(_) => "lift the refusal; Sluice keeps trying".into(),
+            Self::BadSpec(_) => "mend its spec, or have its application profile mended".into(),
             Self::Dependency(_) => "let the jobs that it depends on run, or change spec.dependsOn".into(),
             Self::StartTime(_) => "wait, or change spec.startAfter".into(),
             Self::ArrayLimit(_) => "wait for one of its elements to end".into(),

@@ -207,6 +207,11 @@ impl Invocations {
     }
 }
 
+/// `field` is a path in a pod, as in `spec.containers[0].env[1].name`.
+pub fn is_in_invocation(field: &str) -> bool {
+    field.split(['.', '[']).nth(3).is_some_and(|name| INVOCATION.contains(&name))
+}
+
 fn containers(pod: &mut Value) -> impl Iterator<Item = &mut Map<String, Value>> {
     let fields = pod.get_mut("spec").and_then(Value::as_object_mut).into_iter().flatten();
     let lists = fields.filter(|(name, _)| matches!(name.as_str(), "initContainers" | "containers"));

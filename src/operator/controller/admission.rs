@@ -202,15 +202,22 @@ impl Controller {
         };
         let is_for_quota = objection.is_for_quota();
         let refusal = match objection {
-            Objection::Invalid(problem) => {
+            Objection::Invalid(problem) if !job.was_admitted => {
                 self.reject(applicant.job, problem);
                 None
             }
-            Objection::ToPod(message) if !job.is_singled_out() && is_news(&message) => {
+            Objection::Hopeless(problem) => {
+                self.reject(applicant.job, problem);
+                None
+            }
+            Objection::ToPod(message) | Objection::Invalid(message) if !job.is_singled_out() && is_news(&message) => {
                 job.single_out();
                 None
             }
-            Objection::ToPod(message) | Objection::ToShape(message) | Objection::OverQuota(message) => Some(message),
+            Objection::ToPod(message)
+            | Objection::Invalid(message)
+            | Objection::ToShape(message)
+            | Objection::OverQuota(message) => Some(message),
         };
         self.dirty_jobs.insert(applicant.job);
 

@@ -74,6 +74,8 @@ pub struct Job {
     pub id: Option<JobId>,
     /// Set once a queue has accepted it.
     pub queue: Option<QueueName>,
+    /// Admission has passed such pods as its own, or an earlier leader has accepted it. A later rule only makes it wait.
+    pub was_admitted: bool,
     pub deleted: bool,
     /// It is being deleted with `--cascade=orphan`.
     pub spare_pods: bool,
@@ -175,6 +177,7 @@ impl Job {
         // The status may lag behind the pod.
         self.id = self.id.or(terms.id);
         self.queue.get_or_insert_with(|| terms.queue.clone());
+        self.was_admitted = true;
         let attempt = self.tries(element).attempt;
         if terms.attempt > attempt {
             self.tries.entry(element).or_default().attempt = terms.attempt;

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use kube::core::Status;
 
-use crate::{model::time::Time, operator::timers::backoff};
+use crate::{api::pod::is_in_invocation, model::time::Time, operator::timers::backoff};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
@@ -13,7 +13,9 @@ const PAUSE_FOR_WAITER: Duration = Duration::from_millis(2);
 
 /// Why a pod was not admitted.
 pub enum Objection {
-    /// It never will be.
+    /// Its job's own command, variables or size are at fault, so it never will be.
+    Hopeless(String),
+    /// It is malformed, or a rule forbids it. The rule may be newer than its job.
     Invalid(String),
     /// It holds for any pod of the shape, until a ResourceQuota has room.
     OverQuota(String),
@@ -26,12 +28,16 @@ pub enum Objection {
 impl Objection {
     pub fn from_status(status: &Status) -> Self {
         // The pod's name and a quota's figures would make the same objection read differently each time.
-        let message = status.message.split_once(" is forbidden: ").map_or(&*status.message, |(_, cause)| cause);
+        let cause = [" is forbidden: ", " is invalid: "].iter().find_map(|verdict| status.message.split_once(verdict));
+        let message = cause.map_or(&*status.message, |(_, cause)| cause);
+        let mut causes = status.details.iter().flat_map(|details| &details.causes);
         match status.code {
             403 if message.starts_with("exceeded quota") => {
                 Self::OverQuota(message.split_once(", used: ").map_or(message, |(quota, _)| quota).into())
             }
-            400 | 413 | 422 => Self::Invalid(status.message.clone()),
+            413 => Self::Hopeless(message.into()),
+            422 if causes.any(|cause| is_in_invocation(&cause.field)) => Self::Hopeless(message.into()),
+            400 | 422 => Self::Invalid(message.into()),
             500 => Self::ToShape(message.into()),
             _ => Self::ToPod(message.into()),
         }

@@ -82,10 +82,8 @@ impl From<Wait> for Refusal {
     }
 }
 
-impl From<Invalid> for Refusal {
-    fn from(invalid: Invalid) -> Self {
-        Self::Reject(invalid.to_string())
-    }
+fn bad_spec(invalid: &Invalid) -> Wait {
+    Wait::BadSpec(invalid.to_string().into())
 }
 
 impl Job {
@@ -145,11 +143,11 @@ impl Controller {
     }
 
     fn offer(&mut self, job: &mut Job) -> Result<Offer, Refusal> {
-        let spec = job.spec.as_ref().map_err(Clone::clone)?.common();
-        let queue = self.queues.resolve(spec.queue.as_ref().or(job.queue.as_ref()))?;
         // Only a new job is rejected. Once it is accepted, a slip in an edit, its own or its queue's, makes it wait.
         let new = job.queue.is_none();
         let refuse = |wait: Wait| if new { Refusal::Reject(wait.to_string()) } else { Refusal::Wait(wait) };
+        let spec = job.spec.as_ref().map_err(|invalid| refuse(bad_spec(invalid)))?.common();
+        let queue = self.queues.resolve(spec.queue.as_ref().or(job.queue.as_ref()))?;
         if job.queue.as_ref() != Some(&queue.name) {
             job.queue.get_or_insert_with(|| queue.name.clone());
             if !queue.open {
@@ -168,7 +166,7 @@ impl Controller {
             let terms = spec.run.node_selector_terms.as_deref().unwrap_or_default();
             load_terms::rule(terms).map_err(|bad| refuse(Wait::BadLoadTest(bad.to_string().into())))?;
             queue.check_tasks(job.layout.tasks).map_err(|excess| refuse(excess.into()))?;
-            let plan = |part| self.plan(job, part, &queue)?.map_err(refuse);
+            let plan = |part| self.plan(job, part, &queue).map_err(refuse);
             let mut plans = Vec::with_capacity(job.layout.templates().count());
             for plan in job.layout.templates().map(plan) {
                 plans.push(plan?);
@@ -201,41 +199,38 @@ impl Controller {
             all_admitted &= admitted.is_some();
             all_confirmed &= confirmed;
         }
+        job.was_admitted |= all_admitted;
         Ok(Offer { pods: self.pools.offers.share(pods), admitted: all_admitted, confirmed: all_confirmed })
     }
 
-    fn plan(&mut self, job: &Job, part: Part, queue: &Queue) -> Result<Result<Plan, Wait>, Invalid> {
-        let spec = job.spec.as_ref().map_err(Clone::clone)?.common();
+    fn plan(&mut self, job: &Job, part: Part, queue: &Queue) -> Result<Plan, Wait> {
+        let spec = job.spec.as_ref().map_err(bad_spec)?.common();
         let [limit, estimate] = [spec.run_limit, spec.estimated_run_time].map(|span| span.map(|span| span.0));
-        let run_time = queue.run_time_for(limit, estimate).map_err(Wait::from);
-        let (run_time, template) = match run_time.and_then(|time| Ok((time, self.template(job, part, queue, time)?))) {
-            Ok(found) => found,
-            Err(wait) => return Ok(Err(wait)),
-        };
+        let run_time = queue.run_time_for(limit, estimate)?;
         let field = if part == Part::Master { "spec.master.template" } else { "spec.template" };
-        let mut draft = Draft::new(field, &template.ok_or_else(|| Invalid::new(field, "is missing"))?)?;
+        let template = self.template(job, part, queue, run_time)?.ok_or_else(|| Invalid::new(field, "is missing"));
+        let mut draft = template.and_then(|template| Draft::new(field, &template)).map_err(|it| bad_spec(&it))?;
         draft.label(QUEUE_LABEL, queue.name.as_str());
         if part == Part::Master {
             draft.label(ROLE_LABEL, MASTER_ROLE);
         }
-        Ok(draft.apply_defaults(self.namespaces.defaults(&job.namespace), queue).map_err(Wait::from).and_then(|()| {
-            if job.is_command() {
-                draft.add_runner(&self.settings.runner);
+        draft.apply_defaults(self.namespaces.defaults(&job.namespace), queue)?;
+        if job.is_command() {
+            draft.add_runner(&self.settings.runner);
+        }
+        let needs = draft.needs(&job.namespace);
+        let is_wanted = job.layout.allows_reuse && self.policy_of(job).reuse_pods == Some(true);
+        let reusable = match is_wanted.then(|| obstacle_to_reuse(&draft.to_json(), &needs)) {
+            Some(Some(obstacle)) if spec.policy.reuse_pods == Some(true) => {
+                let problem = format!("spec.reusePods cannot apply, since its application profile {obstacle}");
+                return Err(Wait::Application(problem.into()));
             }
-            let needs = draft.needs(&job.namespace);
-            let is_wanted = job.layout.allows_reuse && self.policy_of(job).reuse_pods == Some(true);
-            let reusable = match is_wanted.then(|| obstacle_to_reuse(&draft.to_json(), &needs)) {
-                Some(Some(obstacle)) if spec.policy.reuse_pods == Some(true) => {
-                    let problem = format!("spec.reusePods cannot apply, since its application profile {obstacle}");
-                    return Err(Wait::Application(problem.into()));
-                }
-                obstacle => obstacle == Some(None),
-            };
-            let (shape, invocations) = draft.split();
-            let ticket = self.admissions.ticket(&shape, needs, job, queue);
-            let shape = self.pools.pods.share(shape);
-            Ok(Plan { part, shape, invocations, times: Times::new(run_time, queue), ticket, reusable })
-        }))
+            obstacle => obstacle == Some(None),
+        };
+        let (shape, invocations) = draft.split();
+        let ticket = self.admissions.ticket(&shape, needs, job, queue);
+        let shape = self.pools.pods.share(shape);
+        Ok(Plan { part, shape, invocations, times: Times::new(run_time, queue), ticket, reusable })
     }
 
     fn template(&self, job: &Job, part: Part, queue: &Queue, run_time: RunTime) -> Result<Option<Template>, Wait> {

@@ -62,6 +62,7 @@ impl Job {
             first_version: object.version(),
             id: None,
             queue: None,
+            was_admitted: false,
             deleted: false,
             spare_pods: false,
             generation: object.metadata.generation,
@@ -99,7 +100,7 @@ impl Job {
         (self.started, self.ended) = (status.start_time.as_ref().map(time), status.end_time.as_ref().map(time));
         self.pending = status.pending.as_ref().map_or(self.pending, PendingRecord::to_model);
         self.hold = status.hold.as_deref().filter(|_| status.observed_generation == self.generation).map(Into::into);
-        self.scratch = status.scratch;
+        (self.scratch, self.was_admitted) = (status.scratch, status.queue.is_some());
         self.overdue.clone_from(&status.conditions);
         self.overdue.retain(|condition| !matches!(condition.kind, ConditionKind::Complete | ConditionKind::Failed));
 
