@@ -3,9 +3,11 @@
 use serde_json::json;
 
 use crate::{
-    harness::{command::assert_mentions, manifest::job},
-    simulation::{Cluster, Kind},
+    harness::{command::assert_mentions, manifest::job, wait},
+    simulation::{Cluster, Kind, name_of, text},
 };
+
+const STOP: &str = r#"{"spec": {"activeDeadlineSeconds": 1}}"#;
 
 #[test]
 fn a_rule_that_makes_pods_invalid_rejects_only_the_jobs_that_come_after_it() {
@@ -41,4 +43,32 @@ fn a_rule_that_makes_pods_invalid_rejects_only_the_jobs_that_come_after_it() {
         cluster.complete(name);
     }
     assert_mentions(cluster.await_rejected("garbled"), &["env", "A=B"]);
+}
+
+#[test]
+fn a_job_ends_though_its_pod_has_lost_its_owner_or_may_not_be_changed() {
+    let cluster = Cluster::start();
+    cluster.add_node("node", 2);
+    let _operator = cluster.start_operator(&[]);
+    cluster.api.create(job("disowned"));
+    let pod = cluster.run("disowned");
+    cluster.api.patch(Kind::Pod, &name_of(&pod), json!({"metadata": {"ownerReferences": null}}));
+    cluster.kubelet.finish(&pod, 0);
+    cluster.await_job("disowned", json!({"phase": "Done"}));
+
+    let named = |kind, spec| json!({"apiVersion": "admissionregistration.k8s.io/v1", "kind": kind, "metadata": {"name": "fixed"}, "spec": spec});
+    let updates = json!({"apiGroups": [""], "apiVersions": ["v1"], "operations": ["UPDATE"], "resources": ["pods"]});
+    let rule =
+        json!({"expression": "!has(object.spec.activeDeadlineSeconds) || object.spec.activeDeadlineSeconds > 1"});
+    let policy = json!({"matchConstraints": {"resourceRules": [updates]}, "validations": [rule]});
+    cluster.kubectl.apply(named("ValidatingAdmissionPolicy", policy));
+    let binding = json!({"policyName": "fixed", "validationActions": ["Deny"]});
+    cluster.kubectl.apply(named("ValidatingAdmissionPolicyBinding", binding));
+    cluster.api.create(job("doomed"));
+    let pod = cluster.run("doomed");
+    let stop = ["patch", "pod", text(&pod["metadata"]["name"]), "--dry-run=server", "-p", STOP];
+    wait::until("the policy is in force", || cluster.kubectl.run(&stop).succeeded(), |is_let| !is_let);
+    cluster.cli.run(&["kill", "doomed"]).output();
+    cluster.kubelet.confirm_deletion(&pod);
+    cluster.await_exited("doomed", "Killed");
 }

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     model::{task::Uid, time::Time},
     operator::{
+        client::Failure,
         outbox::Lane,
         patches::{release_ended, remove_finalizer},
     },
@@ -92,7 +93,7 @@ impl Controller {
         let (client, path, step) = (self.client.clone(), pod.path(), pod.next_step(self.now)?);
         let over = pod.facts.progress.over;
         let call = async move {
-            match step {
+            let taken = match step {
                 // The kubelet ends a pod that is past its deadline and, unlike a deletion, leaves its logs.
                 Step::Stop => {
                     client.patch(&path, &json!({"metadata": {"uid": uid}, "spec": {"activeDeadlineSeconds": 1}})).await
@@ -101,9 +102,14 @@ impl Controller {
                 Step::Force => client.delete_at_once(&path, uid).await,
                 Step::Release if over => release_ended(&client, &path, uid).await,
                 Step::Release => remove_finalizer(&client, &path, uid).await,
+            };
+            match (step, taken) {
+                // A site's policy may forbid changes to pods.
+                (Step::Stop, Err(Failure::Refused(_))) => client.delete(&path, uid).await.map(|()| Step::Delete),
+                (step, taken) => taken.map(|()| step),
             }
         };
-        request(call, move |controller, ()| {
+        request(call, move |controller, step| {
             let Some(pod) = controller.pods.get_mut(&uid) else { return };
             match step {
                 Step::Stop => pod.disposal.stopped = Some(controller.now),

@@ -368,6 +368,7 @@ impl Controller {
     /// Ends a deleted job's pods, and drops every run that can have no more.
     fn dismantle(&mut self, job: &mut Job) {
         self.account_for_deleted(job);
+        job.publication.forget_fates();
         self.withdraw_idle(job);
         self.scheduler.set_pending(job.uid, None);
         for (element, mut run) in std::mem::take(&mut job.runs) {

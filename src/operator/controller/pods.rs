@@ -59,10 +59,12 @@ impl PodEntry {
         Path::of::<Pod>(Some(self.facts.namespace.as_str()), &self.facts.name)
     }
 
-    /// The task that its owner and annotation say it was created for.
+    /// The task that it was created for, by its owner and annotation. Once a job has it, those no longer matter.
     fn claimed_task(&self) -> Option<TaskId> {
-        let (job, terms) = (self.facts.batch.as_ref()?.job?, self.facts.terms()?);
-        Some(TaskId { run: RunId { job, element: Element(terms.position) }, part: terms.part? })
+        self.task.or_else(|| {
+            let (job, terms) = (self.facts.batch.as_ref()?.job?, self.facts.terms()?);
+            Some(TaskId { run: RunId { job, element: Element(terms.position) }, part: terms.part? })
+        })
     }
 
     /// Its run limit, and when that is reached. `None` while it is suspended.

@@ -86,6 +86,11 @@ impl Publication {
         self.before_new_runs = self.revision;
     }
 
+    /// A write that is under way must not give a deleted job's pods a milder fate than its deletion did.
+    pub fn forget_fates(&mut self) {
+        self.fates.clear();
+    }
+
     pub fn is_awaited(&self) -> bool {
         self.stored_revision < self.awaited
     }
