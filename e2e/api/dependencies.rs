@@ -134,3 +134,26 @@ fn what_was_met_stays_met_after_the_parent_is_deleted_and_the_operator_crashes()
     cluster.await_elements("each", [1, 2]);
     assert_mentions(cluster.await_waiting("orphan", "Dependency"), &["abandoned"]);
 }
+
+#[test]
+fn a_failed_parent_does_not_expire_from_under_a_wildcard() {
+    let cluster = Cluster::start();
+    cluster.add_node("node", 64);
+    let _operator = cluster.start_operator(&[]);
+    let parents = [("part-bad", "0s"), ("part-brief", "0s"), ("part-good", "1h")].map(|(name, ttl)| {
+        cluster.api.create(job(name).spec(json!({"ttlAfterFinished": ttl})));
+        cluster.run(name)
+    });
+    cluster.api.create(dependent("merge", "done(part*)"));
+    cluster.await_waiting("merge", "Dependency");
+    cluster.kubelet.finish(&parents[0], 1);
+    cluster.await_waiting_with("merge", "Dependency", "can never hold");
+    parents[1..].iter().for_each(|pod| cluster.kubelet.finish(pod, 0));
+    cluster.api.await_gone(Kind::BatchJob, "part-brief");
+    cluster.await_operator_caught_up();
+    cluster.await_exited("part-bad", "Error");
+    cluster.await_waiting_with("merge", "Dependency", "can never hold");
+
+    cluster.api.delete(Kind::BatchJob, "merge");
+    cluster.api.await_gone(Kind::BatchJob, "part-bad");
+}

@@ -94,6 +94,12 @@ impl Dependency {
 }
 
 impl Condition {
+    /// Whether this one job makes it false for good for some element, whatever others its target names.
+    pub fn is_failed_by(&self, size: u32, parent: &Parent) -> bool {
+        let is_lost = |truth: Truth| !truth.settled.without(&truth.holds).is_empty();
+        !self.negated && self.truth_of(size, parent).map_or(true, is_lost)
+    }
+
     /// Every job that the target names must pass. With none, nothing is known either way.
     fn truth(&self, size: u32, parents: &[Parent]) -> Result<Truth, &'static str> {
         let all = ElementSet::all(size);

@@ -37,7 +37,12 @@ pub struct Dependence {
     /// The jobs that wait for each other, and so keep it from ever starting.
     cycle: Option<Arc<str>>,
     not_before: Time,
+    judged: Moment,
 }
+
+/// Orders the news of parents and the judgements of their dependents.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(u64);
 
 /// Finds jobs by what dependencies call them, and dependents by what they name.
 #[derive(Default)]
@@ -46,6 +51,7 @@ pub struct Directory {
     by_id: HashMap<JobId, Uid>,
     dependents: Interests<(Namespace, Target), Uid>,
     pub unjudged: IndexSet<Uid>,
+    latest: Moment,
 }
 
 impl Dependence {
@@ -57,6 +63,7 @@ impl Dependence {
             readiness: None,
             cycle: None,
             not_before: Time::default(),
+            judged: Moment::default(),
         }))
     }
 
@@ -91,7 +98,12 @@ impl Directory {
         self.unjudged.extend(job.dependence.is_some().then_some(job.uid));
     }
 
-    pub(super) fn dependents_of(&self, job: &Job) -> Vec<Uid> {
+    pub(super) fn next_moment(&mut self) -> Moment {
+        self.latest.0 += 1;
+        self.latest
+    }
+
+    fn dependents_of(&self, job: &Job) -> Vec<Uid> {
         if self.dependents.is_empty() {
             return Vec::new();
         }
@@ -142,7 +154,7 @@ impl Controller {
             self.dirty_jobs.insert(uid);
         }
         (dependence.met, dependence.readiness, dependence.cycle) = (met, Some(readiness), cycle);
-        dependence.not_before = not_before;
+        (dependence.not_before, dependence.judged) = (not_before, self.directory.next_moment());
     }
 
     pub(super) fn tell_dependents(&mut self, parent: Uid) {
@@ -152,15 +164,23 @@ impl Controller {
         }
     }
 
-    /// Lets a deleted job's dependents have a last look at it.
-    pub(super) fn unlist(&mut self, uid: Uid) {
-        let Some(job) = self.jobs.get(&uid) else { return };
-        let has_news = job.publication.has_news;
-        for dependent in self.directory.dependents_of(job) {
-            if has_news || self.timers.contains(&Subject::Dependent(dependent)) {
-                self.judge(dependent);
+    /// Judges those of a job's dependents that have not seen it as it is, and returns them all.
+    pub(super) fn catch_up_dependents(&mut self, parent: Uid) -> Vec<Uid> {
+        let Some(job) = self.jobs.get(&parent) else { return Vec::new() };
+        let (has_news, told, dependents) =
+            (job.publication.has_news, job.publication.told, self.directory.dependents_of(job));
+        for uid in &dependents {
+            let dependence = self.jobs.get(uid).and_then(|job| job.dependence.as_ref());
+            if has_news || dependence.is_some_and(|dependence| dependence.judged < told) {
+                self.judge(*uid);
             }
         }
+        dependents
+    }
+
+    /// Lets a deleted job's dependents have a last look at it.
+    pub(super) fn unlist(&mut self, uid: Uid) {
+        self.catch_up_dependents(uid);
         self.tell_dependents(uid);
         self.jobs.get(&uid).into_iter().for_each(|job| self.directory.remove(job));
     }
@@ -218,6 +238,16 @@ impl Job {
     fn dependency(&self) -> Option<(&Dependence, &Dependency)> {
         let dependence = self.dependence.as_deref()?;
         Some((dependence, dependence.stated.as_ref().ok()?))
+    }
+
+    /// Whether it waits on a wildcard that `parent` has failed, and that might hold once `parent` is gone.
+    pub(super) fn is_barred_by(&self, parent: &Self) -> bool {
+        let Some((dependence, dependency)) = self.dependency().filter(|_| !self.idle.is_empty()) else { return false };
+        dependency.conditions.iter().any(|condition| {
+            matches!(&condition.target, Target::Prefix(prefix) if parent.name.starts_with(prefix))
+                && dependence.is_unmet(condition)
+                && condition.is_failed_by(self.layout.array.size(), &parent.as_parent())
+        })
     }
 
     fn waits_for_others(&self) -> bool {

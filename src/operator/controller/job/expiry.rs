@@ -17,18 +17,21 @@ use crate::{
 };
 
 const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(100);
+const LOOK_AT_BARRED_AFTER: Duration = Duration::from_secs(5);
 
 impl Controller {
-    pub(super) fn review_expiry(&mut self, uid: Uid) {
-        let Some((job, due)) = self.jobs.get(&uid).and_then(|job| Some((job, self.expiry(job)?))) else { return };
+    pub fn review_expiry(&mut self, uid: Uid) {
+        let Some(due) = self.jobs.get(&uid).and_then(|job| self.expiry(job)) else { return };
         if self.now < due {
             return self.timers.set(Subject::Job(uid), due);
         }
         // Its result must be stored, and so must what its dependents have learnt from it.
-        let dependents = self.directory.dependents_of(job);
-        dependents.iter().for_each(|dependent| self.judge(*dependent));
-        let is_awaited = |uid: &Uid| self.jobs.get(uid).is_some_and(|job| !job.deleted && job.publication.is_awaited());
-        if dependents.iter().chain([&uid]).any(is_awaited) {
+        let dependents = self.catch_up_dependents(uid);
+        let Some(job) = self.jobs.get(&uid) else { return };
+        let dependents = dependents.iter().filter_map(|uid| self.jobs.get(uid)).filter(|job| !job.deleted);
+        if dependents.clone().any(|dependent| dependent.is_barred_by(job)) {
+            self.timers.set(Subject::Job(uid), self.now + LOOK_AT_BARRED_AFTER);
+        } else if dependents.chain([job]).any(|job| job.publication.is_awaited()) {
             self.timers.set(Subject::Job(uid), self.now + LOOK_AGAIN_AFTER);
         } else {
             self.ask_for(Chore::DeleteJob(uid), Lane::Routine);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::{Job, run::Run};
+use super::{Job, dependencies::Moment, run::Run};
 use crate::{
     api::{batch_job::BatchJob, job_status::BatchJobStatus},
     model::{
@@ -53,6 +53,8 @@ pub struct Publication {
     fates: IndexMap<Uid, (Fate, Revision)>,
     /// Something has changed that its dependents can see.
     pub has_news: bool,
+    /// When they were last told so.
+    pub told: Moment,
     /// Its deletion has been asked for.
     pub expired: bool,
     pub counted: Option<Standing>,
@@ -166,6 +168,7 @@ impl Controller {
             self.timers.set(Subject::Run(RunId { job: uid, element }), now);
         }
         if std::mem::take(&mut publication.has_news) {
+            publication.told = self.directory.next_moment();
             self.tell_dependents(uid);
         }
     }
