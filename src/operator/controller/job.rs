@@ -204,7 +204,7 @@ impl Job {
         self.stated(|spec| spec.suspend) == Some(true)
     }
 
-    fn is_finished(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         self.results.count(|_| true) == self.layout.array.size()
     }
 

@@ -122,11 +122,10 @@ impl Controller {
         for (name, entry) in &mut self.queues.0 {
             let spec = self.scheduler.queue(name);
             let hindrance = self.scheduler.check_queue_now(name).err();
-            let history = usage_records(&self.scheduler, name);
-            match &mut entry.usage {
-                (stored, _) if *stored == history => {}
-                (_, next) if self.now < *next && !self.winding_down => self.summaries_outdated = true,
-                usage => *usage = (history, self.now + USAGE_INTERVAL),
+            if self.now < entry.usage.1 && !self.winding_down {
+                self.summaries_outdated = true;
+            } else if let Some(history) = Some(usage_records(&self.scheduler, name)).filter(|it| *it != entry.usage.0) {
+                entry.usage = (history, self.now + USAGE_INTERVAL);
             }
             let missing =
                 spec.into_iter().flat_map(|spec| &spec.host_groups).find(|(group, _)| !self.groups.contains_key(group));

@@ -99,10 +99,14 @@ impl Job {
     /// The elements that dependents must take to be running.
     pub(super) fn running_elements(&self) -> ElementSet {
         let mut running = self.sets.running.intersection(&self.layout.array.all());
+        let mut withdrawn = ElementSet::default();
         for (key, chunk) in self.chunks().filter(|(key, _)| self.runs.get(key).is_some_and(|run| run.is_committed())) {
             // Only the first is known to have begun. One that was killed may be running until its pod says otherwise.
             running.add(&chunk.members.first_shared(&chunk.members, self.sets.running.contains(key).into()));
-            running.add(&chunk.withdrawn.intersection(&self.results.elements(|_| true)));
+            withdrawn.add(&chunk.withdrawn);
+        }
+        if !withdrawn.is_empty() {
+            running.add(&withdrawn.intersection(&self.results.elements(|_| true)));
         }
         running
     }
