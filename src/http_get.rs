@@ -1,13 +1,25 @@
-//! One HTTP request over a stream that is already open: to an agent, or through a port-forward.
+//! One HTTP request: to a pod's address, or through a port-forward.
+
+use std::{net::SocketAddr, time::Duration};
 
 use anyhow::{anyhow, ensure};
 use http_body_util::{BodyExt, Limited};
 use hyper_util::rt::TokioIo;
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    net::TcpStream,
+    time::timeout,
+};
+
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Debug, thiserror::Error)]
 #[error("status {0}")]
 pub struct Refused(pub http::StatusCode);
+
+pub async fn fetch(address: SocketAddr, path: &str, largest: usize) -> anyhow::Result<String> {
+    timeout(TIMEOUT, async { get(TcpStream::connect(address).await?, http::Request::get(path), largest).await }).await?
+}
 
 pub async fn get(
     stream: impl AsyncRead + AsyncWrite + Unpin,

@@ -4,16 +4,15 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use strum::IntoEnumIterator;
 use tokio::{
-    net::TcpStream,
     sync::Notify,
     task::JoinHandle,
-    time::{MissedTickBehavior, interval, timeout},
+    time::{MissedTickBehavior, interval},
 };
 
 use super::driver::Handle;
 use crate::{
     api::freezing::FROZEN_PATH,
-    http_get::get,
+    http_get::fetch,
     model::{
         load::{Load, LoadIndex},
         names::HostName,
@@ -22,7 +21,6 @@ use crate::{
     },
 };
 
-const TIMEOUT: Duration = Duration::from_secs(5);
 const LARGEST_REPLY: usize = 1 << 20;
 
 #[derive(Debug, Default, PartialEq)]
@@ -60,8 +58,8 @@ async fn scrape(host: HostName, address: SocketAddr, every: Duration, hurry: Arc
             _ = ticks.tick() => true,
             () = hurry.notified() => false,
         };
-        let (frozen, load) = tokio::join!(fetch(address, FROZEN_PATH), async {
-            if wants_load { Some(fetch(address, "/metrics").await) } else { None }
+        let (frozen, load) = tokio::join!(fetch(address, FROZEN_PATH, LARGEST_REPLY), async {
+            if wants_load { Some(fetch(address, "/metrics", LARGEST_REPLY).await) } else { None }
         });
         if let Some(frozen) = frozen.ok().and_then(|text| serde_json::from_str(&text).ok()) {
             let host = host.clone();
@@ -84,11 +82,6 @@ impl Drop for Scraper {
     fn drop(&mut self) {
         self.task.abort();
     }
-}
-
-async fn fetch(address: SocketAddr, path: &str) -> anyhow::Result<String> {
-    let reply = async { get(TcpStream::connect(address).await?, http::Request::get(path), LARGEST_REPLY).await };
-    timeout(TIMEOUT, reply).await?
 }
 
 fn parse(metrics: &str) -> Sample {

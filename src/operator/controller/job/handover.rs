@@ -4,15 +4,11 @@
 
 use std::{net::SocketAddr, time::Duration};
 
-use tokio::{
-    net::TcpStream,
-    task::JoinHandle,
-    time::{sleep, timeout},
-};
+use tokio::{task::JoinHandle, time::sleep};
 
 use super::{Job, run::Run};
 use crate::{
-    http_get::get,
+    http_get::fetch,
     model::{
         chunk::{HANDOVER_PORT, Journal, SLICE, handover_path},
         task::RunId,
@@ -26,7 +22,6 @@ use crate::{
 
 /// A pod whose last element is a short one is seen to end within this.
 const OVERRUN: Duration = Duration::from_secs(2);
-const TIMEOUT: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_mins(1);
 const LARGEST_JOURNAL: usize = 4096;
 
@@ -64,7 +59,7 @@ impl Controller {
 
 async fn enquire(id: RunId, address: SocketAddr, handle: Handle) {
     for failures in 1.. {
-        match fetch(address, &handover_path(id)).await {
+        match read_journal(id, address).await {
             Ok(journal) => return handle.send(move |controller| controller.on_handover(id, journal)).await,
             Err(error) => tracing::debug!(uid = %id.job.0, %address, %error, "a reused pod does not answer"),
         }
@@ -72,7 +67,6 @@ async fn enquire(id: RunId, address: SocketAddr, handle: Handle) {
     }
 }
 
-async fn fetch(address: SocketAddr, path: &str) -> anyhow::Result<Journal> {
-    let reply = async { get(TcpStream::connect(address).await?, http::Request::get(path), LARGEST_JOURNAL).await };
-    Ok(serde_json::from_str(&timeout(TIMEOUT, reply).await??)?)
+async fn read_journal(id: RunId, address: SocketAddr) -> anyhow::Result<Journal> {
+    Ok(serde_json::from_str(&fetch(address, &handover_path(id), LARGEST_JOURNAL).await?)?)
 }
