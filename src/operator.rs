@@ -15,6 +15,7 @@ mod patches;
 mod scrape;
 mod server;
 mod sharing;
+mod storage;
 mod tally;
 mod timers;
 mod watch;

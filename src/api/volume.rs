@@ -1,183 +1,185 @@
-//! Claims, volumes and storage classes as the watches show them, and the choices that they do not show yet.
+//! What matters for placement in claims, volumes and storage classes.
 
-mod choice;
-mod facts;
-mod standing;
-#[cfg(test)]
-mod tests;
-
-use std::{
-    collections::{BTreeSet, HashMap, HashSet, VecDeque},
-    time::Duration,
+use k8s_openapi::{
+    api::{
+        core::v1::{
+            PersistentVolume, PersistentVolumeClaim, PersistentVolumeClaimSpec, PersistentVolumeClaimStatus,
+            PersistentVolumeSpec, PersistentVolumeStatus, TopologySelectorTerm,
+        },
+        storage::v1::StorageClass,
+    },
+    apimachinery::pkg::api::resource,
 };
 
-use k8s_openapi::api::{
-    core::v1::{PersistentVolume, PersistentVolumeClaim},
-    storage::v1::StorageClass,
+use crate::{
+    api::{
+        object::Object,
+        selector::{host_terms, label_selector},
+    },
+    model::{
+        constraints::HostTerm,
+        names::{ClaimName, HostName, Namespace},
+        quantity::Quantity,
+        selector::{Labels, Selector, Test},
+        task::Uid,
+    },
 };
 
-use self::facts::{Claim, Class, Volume};
-pub use self::{choice::Patch, standing::Resolved};
-use super::object::Object;
-use crate::model::{
-    names::{ClaimName, HostName, Namespace},
-    quantity::Quantity,
-    time::Time,
-};
-
-/// The pause after a provisioner has given up, or the API server has refused a choice.
-const RETRY_AFTER: Duration = Duration::from_secs(5);
-/// How many failures to provision count against their hosts.
-const FAILURES_KEPT: usize = 32;
+/// Tells a provisioner where to make a claim's volume. It removes the annotation if it cannot.
+pub const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
+/// Kubernetes still lets this override `storageClassName`.
+const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
+const NO_PROVISIONER: &str = "kubernetes.io/no-provisioner";
+/// Labels by which volumes without a node affinity say where they are.
+const PLACE_LABELS: [&str; 2] = ["topology.kubernetes.io/zone", "topology.kubernetes.io/region"];
 
 pub type ClaimKey = (Namespace, ClaimName);
 
-#[derive(Default)]
-pub struct Volumes {
-    claims: HashMap<ClaimKey, (Claim, Progress)>,
-    /// By class, the claims that name no volume yet.
-    seeking: HashMap<String, HashSet<ClaimKey>>,
-    volumes: HashMap<String, Volume>,
-    /// By class, the volumes that any claim may take, smallest first.
-    available: HashMap<String, BTreeSet<(Quantity, String)>>,
-    /// Available volumes that are chosen for a claim.
-    promised: HashMap<String, ClaimKey>,
-    /// The volumes whose `claimRef` names a claim.
-    earmarked: HashMap<ClaimKey, BTreeSet<String>>,
-    classes: HashMap<String, Class>,
+/// The hosts that match one of the terms, or all hosts.
+pub type Reach = Option<Vec<HostTerm>>;
+
+/// What a claim asks for, or a volume offers.
+pub struct Storage {
+    /// Empty for none.
+    pub class: String,
+    pub size: Quantity,
+    pub access_modes: Vec<String>,
+    block: bool,
+    attributes_class: String,
 }
 
-/// What we know of a claim that the API server does not show.
-#[derive(Default)]
-struct Progress {
-    choice: Option<Choice>,
-    /// When its volume or node was chosen.
-    since: Option<Time>,
-    /// Why nothing is chosen for it until the given time.
-    setback: Option<(String, Time)>,
-    /// Where provisioning failed.
-    failures: VecDeque<HostName>,
-    /// Hosts whose suitable volumes are too few for it and the other claims of its pod.
-    crowded: Vec<HostName>,
+impl Storage {
+    /// Whatever their classes.
+    fn covers(&self, asked: &Self) -> bool {
+        self.size >= asked.size
+            && self.block == asked.block
+            && asked.access_modes.iter().all(|mode| self.access_modes.contains(mode))
+    }
 }
 
-enum Choice {
-    Volume(String),
-    Node(HostName),
+pub struct Claim {
+    pub uid: Uid,
+    pub version: u64,
+    pub deleted: bool,
+    pub owning_pod: Option<Uid>,
+    pub storage: Storage,
+    selector: Selector,
+    pub volume: Option<String>,
+    pub bound: bool,
+    pub selected_node: Option<HostName>,
 }
 
-/// The methods that return claims return those whose pods must be looked at again.
-impl Volumes {
-    pub fn set_claim(&mut self, claim: &Object<PersistentVolumeClaim>, now: Time) -> Vec<ClaimKey> {
-        let (key, claim) = ((claim.namespace(), claim.name().into()), Claim::new(claim));
-        let mut affected = vec![key.clone()];
-        let (old, mut progress) = self.take_claim(&key).map_or_else(Default::default, |(old, kept)| (Some(old), kept));
-        match &progress.choice {
-            Some(Choice::Node(_)) if old.as_ref().is_some_and(|old| old.version != claim.version) => {
-                progress.choice = None;
-            }
-            Some(Choice::Volume(chosen)) if claim.volume.as_ref().is_some_and(|volume| volume != chosen) => {
-                affected.extend(self.withdraw(&mut progress));
-            }
-            _ => {}
+impl Claim {
+    pub fn new(claim: &Object<PersistentVolumeClaim>) -> Self {
+        let spec: PersistentVolumeClaimSpec = claim.spec().unwrap_or_default();
+        let status: PersistentVolumeClaimStatus = claim.status().unwrap_or_default();
+        let requests = spec.resources.and_then(|resources| resources.requests).unwrap_or_default();
+        Self {
+            uid: claim.uid(),
+            version: claim.version(),
+            deleted: claim.metadata.deletion_timestamp.is_some(),
+            owning_pod: claim.owner("Pod"),
+            storage: Storage {
+                class: class(claim, spec.storage_class_name),
+                size: size(requests.get("storage")),
+                access_modes: spec.access_modes.unwrap_or_default(),
+                block: spec.volume_mode.as_deref() == Some("Block"),
+                attributes_class: spec.volume_attributes_class_name.unwrap_or_default(),
+            },
+            // The API server has checked it.
+            selector: spec.selector.and_then(|selector| label_selector(&selector).ok()).unwrap_or_default(),
+            volume: spec.volume_name.filter(|name| !name.is_empty()),
+            bound: status.phase.as_deref() == Some("Bound"),
+            selected_node: claim.annotation(SELECTED_NODE).map(HostName::from),
         }
-        match (old.and_then(|old| old.selected_node), &claim.selected_node) {
-            (before, Some(node)) if before.as_ref() != Some(node) => progress.since = Some(now),
-            (Some(node), None) => {
-                progress.setback = Some((format!("could not be provisioned on {node}"), now + RETRY_AFTER));
-                progress.failures.truncate(FAILURES_KEPT - 1);
-                progress.failures.push_front(node);
-            }
-            _ => {}
+    }
+}
+
+pub struct Volume {
+    pub version: u64,
+    pub storage: Storage,
+    labels: Labels,
+    pub reach: Reach,
+    /// Whether any claim may take it.
+    pub available: bool,
+    /// The claim in its `claimRef`, with the uid if that is given.
+    pub claim: Option<(ClaimKey, Option<Uid>)>,
+}
+
+impl Volume {
+    pub fn new(volume: &Object<PersistentVolume>) -> Self {
+        let spec: PersistentVolumeSpec = volume.spec().unwrap_or_default();
+        let status: PersistentVolumeStatus = volume.status().unwrap_or_default();
+        let by_affinity =
+            spec.node_affinity.and_then(|affinity| affinity.required).map(|required| host_terms(&required));
+        let place =
+            |key: &str| Some((key.to_owned(), Test::In(volume.label(key)?.split("__").map(Into::into).collect())));
+        let labels = Selector(PLACE_LABELS.into_iter().filter_map(place).collect());
+        let by_labels = (!labels.0.is_empty()).then(|| vec![HostTerm { labels, ..HostTerm::default() }]);
+        let in_service = volume.metadata.deletion_timestamp.is_none();
+        Self {
+            version: volume.version(),
+            storage: Storage {
+                class: class(volume, spec.storage_class_name),
+                size: size(spec.capacity.unwrap_or_default().get("storage")),
+                access_modes: spec.access_modes.unwrap_or_default(),
+                block: spec.volume_mode.as_deref() == Some("Block"),
+                attributes_class: spec.volume_attributes_class_name.unwrap_or_default(),
+            },
+            labels: volume.metadata.labels.clone().unwrap_or_default(),
+            reach: by_affinity.or(by_labels),
+            available: in_service && spec.claim_ref.is_none() && status.phase.as_deref() == Some("Available"),
+            claim: spec.claim_ref.filter(|_| in_service).and_then(|claim| {
+                let key = (claim.namespace?.as_str().into(), claim.name?.as_str().into());
+                Some((key, claim.uid.map(|uid| Uid(uid.parse().unwrap_or_default()))))
+            }),
         }
-        if claim.volume.is_none() {
-            self.seeking.entry(claim.storage.class.clone()).or_default().insert(key.clone());
-        }
-        self.claims.insert(key, (claim, progress));
-        affected
     }
 
-    pub fn remove_claim(&mut self, namespace: Namespace, name: &str) -> Vec<ClaimKey> {
-        let key = (namespace, name.into());
-        let rivals = self.take_claim(&key).map(|(_, mut progress)| self.withdraw(&mut progress));
-        rivals.into_iter().flatten().chain([key]).collect()
+    /// Whether a claim of its class would be content with it.
+    pub fn suits(&self, claim: &Claim) -> bool {
+        self.storage.covers(&claim.storage)
+            && self.storage.attributes_class == claim.storage.attributes_class
+            && claim.selector.matches(&self.labels)
     }
 
-    pub fn set_volume(&mut self, object: &Object<PersistentVolume>) -> Vec<ClaimKey> {
-        let (name, volume) = (object.name(), Volume::new(object));
-        if self.volumes.get(name).is_some_and(|known| known.version == volume.version) {
-            return Vec::new();
-        }
-        let mut affected = self.remove_volume(name);
-        if volume.available {
-            let class = &volume.storage.class;
-            self.available.entry(class.clone()).or_default().insert((volume.storage.size, name.into()));
-            affected.extend(self.supply_changed(class));
-        }
-        if let Some((claim, _)) = &volume.claim {
-            self.earmarked.entry(claim.clone()).or_default().insert(name.into());
-            affected.push(claim.clone());
-        }
-        self.volumes.insert(name.into(), volume);
-        affected
+    /// Whether Kubernetes will bind it to this claim, given that its `claimRef` has the claim's name.
+    pub fn awaits(&self, claim: &Claim) -> bool {
+        self.storage.covers(&claim.storage)
+            && self.claim.as_ref().is_some_and(|(_, uid)| uid.is_none_or(|uid| uid == claim.uid))
     }
+}
 
-    pub fn remove_volume(&mut self, name: &str) -> Vec<ClaimKey> {
-        let Some(volume) = self.volumes.remove(name) else { return Vec::new() };
-        let mut affected = Vec::new();
-        if let Some(claim) = self.promised.remove(name) {
-            self.claims.entry(claim.clone()).and_modify(|(_, progress)| progress.choice = None);
-            affected.push(claim);
+pub struct Class {
+    pub binds_on_first_use: bool,
+    pub provisioner: Option<String>,
+    /// Where it can make volumes.
+    pub reach: Reach,
+}
+
+impl Class {
+    pub fn new(class: &Object<StorageClass>) -> Self {
+        let class = class.storage_class();
+        let terms = class.allowed_topologies.filter(|terms| !terms.is_empty());
+        Self {
+            binds_on_first_use: class.volume_binding_mode.as_deref() == Some("WaitForFirstConsumer"),
+            provisioner: Some(class.provisioner).filter(|name| name != NO_PROVISIONER),
+            reach: terms.map(|terms| terms.into_iter().filter_map(topology_term).collect()),
         }
-        let class = &volume.storage.class;
-        if self.available.get_mut(class).is_some_and(|names| names.remove(&(volume.storage.size, name.into()))) {
-            affected.extend(self.supply_changed(class));
-        }
-        if let Some((claim, _)) = volume.claim {
-            if self.earmarked.get_mut(&claim).is_some_and(|names| names.remove(name) && names.is_empty()) {
-                self.earmarked.remove(&claim);
-            }
-            affected.push(claim);
-        }
-        affected
     }
+}
 
-    pub fn set_class(&mut self, class: &Object<StorageClass>) -> Vec<ClaimKey> {
-        self.classes.insert(class.name().into(), Class::new(class));
-        self.supply_changed(class.name())
-    }
+/// `None` for an empty term, which matches no node.
+fn topology_term(term: TopologySelectorTerm) -> Option<HostTerm> {
+    let tests = term.match_label_expressions?.into_iter().map(|label| (label.key, Test::In(label.values)));
+    let labels = Selector(tests.collect());
+    (!labels.0.is_empty()).then_some(HostTerm { labels, ..HostTerm::default() })
+}
 
-    pub fn remove_class(&mut self, name: &str) -> Vec<ClaimKey> {
-        self.classes.remove(name);
-        self.supply_changed(name)
-    }
+fn class<K>(object: &Object<K>, in_spec: Option<String>) -> String {
+    object.annotation(CLASS_ANNOTATION).map(String::from).or(in_spec).unwrap_or_default()
+}
 
-    fn take_claim(&mut self, key: &ClaimKey) -> Option<(Claim, Progress)> {
-        let (claim, progress) = self.claims.remove(key)?;
-        if self.seeking.get_mut(&claim.storage.class).is_some_and(|claims| claims.remove(key) && claims.is_empty()) {
-            self.seeking.remove(&claim.storage.class);
-        }
-        Some((claim, progress))
-    }
-
-    fn withdraw(&mut self, progress: &mut Progress) -> Vec<ClaimKey> {
-        let Some(Choice::Volume(name)) = progress.choice.take() else { return Vec::new() };
-        self.promised.remove(&name);
-        self.rivals_for(&name)
-    }
-
-    fn rivals_for(&mut self, volume: &str) -> Vec<ClaimKey> {
-        let class = self.volumes.get(volume).map(|volume| volume.storage.class.clone());
-        class.map(|class| self.supply_changed(&class)).unwrap_or_default()
-    }
-
-    fn supply_changed(&mut self, class: &str) -> Vec<ClaimKey> {
-        let claims: Vec<_> = self.seeking.get(class).into_iter().flatten().cloned().collect();
-        for claim in &claims {
-            if let Some((_, progress)) = self.claims.get_mut(claim) {
-                progress.crowded.clear();
-            }
-        }
-        claims
-    }
+fn size(stated: Option<&resource::Quantity>) -> Quantity {
+    stated.and_then(|size| size.0.parse().ok()).unwrap_or_default()
 }

@@ -64,16 +64,13 @@ use super::{
     metrics::Metrics,
     outbox::{Lane, Outbox},
     scrape::Scraper,
+    storage::Volumes,
     tally::Tally,
     timers::Timers,
     watch::{Change, watch},
 };
 use crate::{
-    api::{
-        object::Object,
-        profile::RunnerImage,
-        volume::{ClaimKey, Volumes},
-    },
+    api::{object::Object, profile::RunnerImage, volume::ClaimKey},
     model::{
         names::{ApplicationName, GroupName, HostName},
         task::{RequestId, RunId, Uid},

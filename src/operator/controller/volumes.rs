@@ -10,10 +10,7 @@ use super::{
     chores::{Chore, Request, request},
 };
 use crate::{
-    api::{
-        pod::Needs,
-        volume::{ClaimKey, Patch, Resolved},
-    },
+    api::{pod::Needs, volume::ClaimKey},
     model::{
         names::{HostName, Namespace},
         wait::Wait,
@@ -21,6 +18,7 @@ use crate::{
     operator::{
         client::{Failure, Path},
         outbox::Lane,
+        storage::{Patch, Resolved},
         watch::Change,
     },
 };

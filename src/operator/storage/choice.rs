@@ -7,13 +7,12 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde_json::{Value, json};
 
-use super::{
-    Choice, ClaimKey, RETRY_AFTER, Volumes,
-    facts::{Reach, SELECTED_NODE},
-    standing::Standing,
-};
+use super::{Choice, RETRY_AFTER, Volumes, standing::Standing};
 use crate::{
-    api::pod::Needs,
+    api::{
+        pod::Needs,
+        volume::{ClaimKey, Reach, SELECTED_NODE},
+    },
     model::{
         host::Host,
         names::{HostName, Namespace},

@@ -3,11 +3,12 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{facts::SELECTED_NODE, *};
+use super::*;
 use crate::{
     api::{
         node,
         pod::{Needs, PodSpec},
+        volume::SELECTED_NODE,
     },
     model::{
         host::Host,

@@ -4,12 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use indexmap::IndexSet;
 
-use super::{
-    Choice, ClaimKey, Progress, Volumes,
-    facts::{Claim, Class, Reach, Volume},
-};
+use super::{Choice, Progress, Volumes};
 use crate::{
-    api::pod::Needs,
+    api::{
+        pod::Needs,
+        volume::{Claim, ClaimKey, Class, Reach, Volume},
+    },
     model::{
         constraints::{HostRule, HostTerm, RuleSource},
         names::{HostName, Namespace},
