@@ -192,7 +192,7 @@ impl PolicySpec {
             self.limits.iter().flatten().map(|(name, limit)| Ok((name.as_str().into(), limit.to_model(name)?)));
         let licences = self.licences.iter().flatten().map(|(name, licence)| (name.as_str().into(), licence.to_model()));
         Ok(model::Policy {
-            groups: UserGroups::new(&self.user_groups.iter().flatten().map(group).collect()),
+            groups: UserGroups::new(self.user_groups.iter().flatten().map(group).collect()),
             limits: limits.collect::<Result<_, Invalid>>()?,
             licences: licences.collect(),
             reason_texts: self.reason_texts.clone().unwrap_or_default(),

@@ -140,7 +140,7 @@ pub fn user_groups(groups: &[(&str, &str, &str)]) -> UserGroups {
         let members = members.split_whitespace().map(Into::into).collect();
         (name.into(), UserGroup { members, shares: Shares(shares(parts)) })
     };
-    UserGroups::new(&groups.iter().map(group).collect())
+    UserGroups::new(groups.iter().map(group).collect())
 }
 
 pub fn constrained(mut request: Request, constraints: Constraints) -> Request {
