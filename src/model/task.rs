@@ -311,14 +311,21 @@ impl Demand {
 
     /// The same demand, for pods of these shapes.
     pub fn for_pods(self, mut shapes: impl Iterator<Item = Arc<Shape>>) -> Self {
-        let (shape, mut mates) = (shapes.next().unwrap_or(self.shape), Vec::<(Arc<Shape>, u32)>::new());
-        for shape in shapes {
-            match mates.last_mut() {
-                Some((last, count)) if *last == shape => *count += 1,
-                _ => mates.push((shape, 1)),
-            }
-        }
+        let shape = shapes.next().unwrap_or(self.shape);
+        let mates = Self::crews(shapes.map(|shape| (shape, 1))).collect();
         Self { shape, mates, ..self }
+    }
+
+    /// Takes consecutive members that are alike as one.
+    pub fn crews<S: Eq>(members: impl Iterator<Item = (S, u32)>) -> impl Iterator<Item = (S, u32)> {
+        let mut members = members.peekable();
+        iter::from_fn(move || {
+            let (shape, mut count) = members.next()?;
+            while let Some((_, more)) = members.next_if(|(next, _)| *next == shape) {
+                count = count.saturating_add(more);
+            }
+            Some((shape, count))
+        })
     }
 
     pub fn is_master(&self) -> bool {

@@ -117,9 +117,7 @@ impl<'a> Seating<'a> {
             let hosts = ranked.into_iter().map(|(.., host)| host).collect();
             Crew { applicant: scheduler.applicant(queue, kind, shape, view), unseated, hosts }
         };
-        let members: Vec<_> = demand.members().collect();
-        let alike = members.chunk_by(|(first, _), (second, _)| first == second);
-        let crews = alike.map(|alike| crew(alike[0].0, alike.iter().map(|(_, count)| count).sum())).collect();
+        let crews = Demand::crews(demand.members()).map(|(shape, count)| crew(shape, count)).collect();
         let (seats, used, spent, retrying, obstacles) = Default::default();
         Self { scheduler, demand, view, crews, has_seats_enough, seats, used, spent, retrying, obstacles }
     }

@@ -24,14 +24,8 @@ impl Scheduler {
     pub(super) fn stand_ins_for(&self, queue: &Queue, demand: &Demand) -> Option<Vec<StandIn>> {
         let (per_host, mut all) = (demand.span.per_host(), Vec::new());
         // A master starts only if its worker would fit too.
-        let mut members = Vec::<(&Shape, u32)>::new();
-        for (shape, count) in demand.members().chain(demand.worker().map(|worker| (worker, 1))) {
-            match members.last_mut() {
-                Some((last, so_far)) if *last == &**shape => *so_far += count,
-                _ => members.push((shape, count)),
-            }
-        }
-        for (Shape { requests, constraints, .. }, count) in members {
+        for (shape, count) in Demand::crews(demand.members().chain(demand.worker().map(|worker| (worker, 1)))) {
+            let Shape { requests, constraints, .. } = &**shape;
             // Tasks that must share a host are one pod, or they might get a small node each.
             let together = per_host.unwrap_or(1).min(count);
             let stand_in = StandIn {
