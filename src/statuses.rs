@@ -7,7 +7,7 @@ use crate::{
         scalars::quantities,
     },
     model::{names::QueueName, policy::Licence, resources::Resource},
-    scheduler::{Scheduler, Scope},
+    scheduler::Scheduler,
 };
 
 const MOST_ACCOUNTS_LISTED: usize = 1000;
@@ -51,22 +51,13 @@ pub fn licence_use(scheduler: &Scheduler) -> impl Iterator<Item = (String, Licen
 fn limit_use(scheduler: &Scheduler) -> Vec<LimitStatus> {
     let mut accounts = Vec::from_iter(scheduler.limit_usage());
     accounts.sort_by_key(|(name, scope, _)| (*name, *scope));
-    let statuses =
-        accounts.into_iter().filter_map(|(name, Scope { user, group, queue, project, application, host }, used)| {
-            let per = [
-                user.as_ref().map(|user| ("user", user.as_str())),
-                group.as_ref().map(|group| ("group", group.as_str())),
-                queue.as_ref().map(|queue| ("queue", queue.as_str())),
-                project.as_ref().map(|project| ("project", project.as_str())),
-                application.as_ref().map(|application| ("application", application.as_str())),
-                host.as_ref().map(|host| ("host", host.as_str())),
-            ];
-            let limited = scheduler.policy().limits.get(name)?.max.keys();
-            Some(LimitStatus {
-                name: name.to_string(),
-                per: per.into_iter().flatten().map(|(kind, name)| (kind.into(), name.into())).collect(),
-                used: quantities(limited.map(|resource| (resource.clone(), used.get(resource)))),
-            })
-        });
+    let statuses = accounts.into_iter().filter_map(|(name, scope, used)| {
+        let limited = scheduler.policy().limits.get(name)?.max.keys();
+        Some(LimitStatus {
+            name: name.to_string(),
+            per: scope.parts().map(|(kind, name)| (kind.into(), name.into())).collect(),
+            used: quantities(limited.map(|resource| (resource.clone(), used.get(resource)))),
+        })
+    });
     statuses.take(MOST_ACCOUNTS_LISTED).collect()
 }

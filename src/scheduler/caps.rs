@@ -35,6 +35,22 @@ pub struct Scope {
     pub host: Option<HostName>,
 }
 
+impl Scope {
+    /// Such as `("user", "alice")`.
+    pub fn parts(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let Self { user, group, queue, project, application, host } = self;
+        let parts = [
+            ("user", user.as_ref().map(UserName::as_str)),
+            ("group", group.as_ref().map(UserName::as_str)),
+            ("queue", queue.as_ref().map(QueueName::as_str)),
+            ("project", project.as_ref().map(ProjectName::as_str)),
+            ("application", application.as_ref().map(ApplicationName::as_str)),
+            ("host", host.as_ref().map(HostName::as_str)),
+        ];
+        parts.into_iter().filter_map(|(kind, name)| Some((kind, name?)))
+    }
+}
+
 impl Cap {
     pub fn is_for_masters(&self) -> bool {
         matches!(self, Self::QueueMasters(_) | Self::UserMasters(..) | Self::ClusterMasters)

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{
     Scheduler,
-    caps::{Cap, Scope},
+    caps::Cap,
     fair_share::ShareTree,
     fit::{self, Applicant, Obstacle},
     hosts::HostEntry,
@@ -92,17 +92,9 @@ impl Scheduler {
                 format!("AM cap of {user} in queue {queue} ({}%)", percent(queue, |queue| queue.max_user_am_percent))
             }
             Cap::ClusterMasters => format!("AM cap of the cluster ({}%)", self.settings.max_cluster_am_percent),
-            Cap::Limit(name, Scope { user, group, queue, project, application, host }) => {
-                let parts = [
-                    Some(format!("limit {name}")),
-                    user.as_ref().map(|user| format!("user {user}")),
-                    group.as_ref().map(|group| format!("group {group}")),
-                    queue.as_ref().map(|queue| format!("queue {queue}")),
-                    project.as_ref().map(|project| format!("project {project}")),
-                    application.as_ref().map(|application| format!("application {application}")),
-                    host.as_ref().map(|host| format!("host {host}")),
-                ];
-                Vec::from_iter(parts.into_iter().flatten()).join(", ")
+            Cap::Limit(name, scope) => {
+                let parts = [("limit", name.as_str())].into_iter().chain(scope.parts());
+                Vec::from_iter(parts.map(|(kind, name)| format!("{kind} {name}"))).join(", ")
             }
             Cap::Licences | Cap::ProjectLicences(_) => "tokens not in use outside".into(),
         }
