@@ -283,5 +283,8 @@ mod tests {
         assert_eq!(backlog.buckets.families_in(&"q".into()).count(), 1);
         backlog.heed([&term("app=1", "zone")]);
         assert_eq!(backlog.buckets.families_in(&"q".into()).count(), 2);
+        assert_eq!(backlog.buckets.count_in(&"q".into()), 2);
+        (0..100).step_by(2).for_each(|number| backlog.withdraw(request_id(task_id(number))));
+        assert_eq!(backlog.buckets.count_in(&"q".into()), 1);
     }
 }

@@ -79,6 +79,7 @@ struct Kindred {
 struct InQueue {
     families: HashMap<Arc<Family>, FamilyId>,
     accounts: HashMap<(Payer, bool), AccountId>,
+    buckets: usize,
     /// These two are dropped when a request comes or goes.
     order: Option<Order>,
     least: OnceCell<Vec<Kind>>,
@@ -112,6 +113,7 @@ impl Buckets {
         let account = &mut self.accounts[account.0 as usize];
         account.least.lower_to(&taken);
         if account.join(bucket, turn) {
+            queue.buckets += 1;
             *self.families[family.0 as usize].memories.entry(bucket.memory).or_default() += 1;
         }
         bucket
@@ -124,6 +126,7 @@ impl Buckets {
         if !self.accounts[account].leave(bucket, turn) {
             return;
         }
+        queue.buckets -= 1;
         if let Entry::Occupied(mut buckets) = self.families[family].memories.entry(bucket.memory) {
             *buckets.get_mut() -= 1;
             if *buckets.get() == 0 {
@@ -180,7 +183,7 @@ impl Buckets {
     }
 
     pub fn count_in(&self, queue: &QueueName) -> usize {
-        self.accounts_in(queue).map(|(_, account)| account.heads.len()).sum()
+        self.queues.get(queue).map_or(0, |queue| queue.buckets)
     }
 
     pub fn families_in(&self, queue: &QueueName) -> impl Iterator<Item = FamilyId> {
