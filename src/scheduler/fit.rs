@@ -114,16 +114,27 @@ impl Applicant<'_> {
     ) -> Option<Obstacle> {
         let busy = || if self.view.heeds_load { host.monitor.busy(&self.queue.thresholds) } else { None };
         let failed_test = || self.shape.constraints.failed_load_test(&host.spec, host.monitor.load());
-        let is_shut = self.span[0] >= host.open_until || self.span[1] > host.runs_until;
         self.exclusion(host, used)
             .or_else(|| host.lacks(&self.shape.requests, used).map(Obstacle::Full))
             .or_else(|| self.view.only.is_some_and(|only| !only(host, mates)).then_some(Obstacle::PassedOver))
             .or_else(|| clash(&self.shape.constraints.ports, &used.ports).map(Obstacle::PortTaken))
             .or_else(|| self.neighbours.broken_rule(&host.spec).map(Obstacle::PodRule))
-            .or_else(|| is_shut.then_some(Obstacle::Window))
+            .or_else(|| self.is_shut_out(host).then_some(Obstacle::Window))
             .or_else(|| self.caps_at(host).find_map(|cap| self.overrun(&cap, spent)).map(Box::new).map(Obstacle::Limit))
             .or_else(|| busy().map(Obstacle::Busy))
             .or_else(|| self.view.heeds_load.then(failed_test)?.cloned().map(Obstacle::LoadTest))
+    }
+
+    /// Whether a host would refuse the pod however much room it had.
+    pub fn is_barred(&self, host: &HostEntry) -> bool {
+        let is_too_small = |cap| !self.scheduler.overruns(&cap, &Resources::default(), &self.shape.requests).is_empty();
+        self.is_shut_out(host)
+            || host.monitor.busy(&self.queue.thresholds) == Some(Busy::Unknown)
+            || self.caps_at(host).any(is_too_small)
+    }
+
+    fn is_shut_out(&self, host: &HostEntry) -> bool {
+        self.span[0] >= host.open_until || self.span[1] > host.runs_until
     }
 
     pub fn caps_at(&self, host: &HostEntry) -> impl Iterator<Item = Cap> {

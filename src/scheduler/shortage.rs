@@ -13,12 +13,9 @@ use super::{
     Scheduler,
     book::Use,
     buckets::{BucketId, Turn},
-    calendar::must_fit,
     caps::{Applying, Cap},
-    hosts::HostEntry,
     kind::Kind,
-    load_monitor::Busy,
-    view::When,
+    view::{View, When},
 };
 use crate::model::{
     policy::Consumer,
@@ -35,7 +32,9 @@ const LOOKAHEAD: usize = 1000;
 
 /// A bucket that lacks only hosts.
 struct Want {
+    bucket: BucketId,
     kind: Kind,
+    fits_no_host: bool,
     caps: Vec<Cap>,
     /// For one run.
     stand_ins: Vec<StandIn>,
@@ -47,18 +46,11 @@ impl Scheduler {
     /// Up to `most` pods that stand for that work, in whole runs. `admits` is asked once for each run that the caps
     /// would admit, and may refuse it too.
     pub fn shortage(&self, most: usize, mut admits: impl FnMut(RequestId, &Demand) -> bool) -> Vec<StandIn> {
-        let (mut wants, mut spent) = (Vec::new(), HashMap::default());
-        let mut line = VecDeque::from_iter(self.fronts().into_iter().map(|front| (front, false)));
+        let (mut wants, mut spent, mut line) = (Vec::new(), HashMap::default(), self.wants());
         while wants.len() < most
-            && let Some((front @ (queue, first, bucket), was_put_back)) = line.pop_front()
+            && let Some(mut want) = line.next()
         {
-            let Some((mut want, reason)) = self.want(queue, first, bucket) else { continue };
-            // Those that fit no present host come last, since some of them would fit no host at all.
-            if reason == Reason::NoHostFits && !was_put_back {
-                line.push_back((front, true));
-                continue;
-            }
-            let requests = self.backlog.buckets().turns_in(bucket).map(|turn| turn.request);
+            let requests = self.backlog.buckets().turns_in(want.bucket).map(|turn| turn.request);
             // Room is being freed for the runs that have a claim.
             let unclaimed = |request| self.backlog.runs_of(request).saturating_sub(self.backlog.claims_of(request));
             let runs = requests.flat_map(|request| repeat_n(request, unclaimed(request) as usize));
@@ -72,6 +64,21 @@ impl Scheduler {
             wants.extend((want.runs > 0).then_some(want));
         }
         share_out(&wants, most)
+    }
+
+    /// Those that fit no present host come last, since some of them would fit no host at all.
+    fn wants(&self) -> impl Iterator<Item = Want> {
+        let mut wants = self.fronts().into_iter().filter_map(|(queue, first, bucket)| self.want(queue, first, bucket));
+        let mut last = VecDeque::new();
+        from_fn(move || {
+            for want in wants.by_ref() {
+                if !want.fits_no_host {
+                    return Some(want);
+                }
+                last.push_back(want);
+            }
+            last.pop_front()
+        })
     }
 
     /// The buckets to look at, by queue priority. Queues give one each in turn, so that a long one hides no other.
@@ -104,38 +111,44 @@ impl Scheduler {
         })
     }
 
-    fn want(&self, queue: &Queue, first: RequestId, bucket: BucketId) -> Option<(Want, Reason)> {
+    fn want(&self, queue: &Queue, first: RequestId, bucket: BucketId) -> Option<Want> {
         let kind = self.backlog.buckets().kind(bucket)?;
-        let (demand, view) = (&kind.demand, self.view_of(first, &kind));
         // The search for hosts costs most, so it comes after what rules out many buckets alike.
         if self.window_or_cap(queue, &kind).is_some() {
             return None;
         }
-        let stand_ins = self.stand_ins_for(queue, demand)?;
+        let (stand_ins, view) = (self.stand_ins_for(queue, &kind.demand)?, self.view_of(first, &kind));
         let wait = self.choose_hosts_in(&kind, view).err()?;
-        let lacks_hosts = match wait.reason() {
-            Reason::HostsFull => true,
-            Reason::HostsBusy => wait != Wait::LoadUnknown,
-            Reason::NoHostFits => wait != Wait::NoPodToJoin,
-            // What is reserved may be room within a cap.
-            Reason::Reserved => self.shortfalls(&kind, &view).is_empty(),
-            // One such host gives these reasons, though all the others are full.
-            _ => matches!(wait, Wait::HostWindow | Wait::HostLimit(_)),
-        };
-        let hosts = self.candidates(queue, &demand.shape.constraints);
-        let hosts = || hosts.all.iter().map(|candidate| &self.hosts[candidate.host]);
-        let applicant = self.applicant_alone(queue, &kind, &demand.shape, view);
-        let is_too_large = |cap| !self.overruns(&cap, &Resources::default(), &demand.shape.requests).is_empty();
-        // Room would not help on such a host, and if all are so, a new one would be too.
-        let is_barred = |host: &HostEntry| {
-            host.open_until <= self.now
-                || host.runs_until < self.now + must_fit(queue, demand)
-                || host.monitor.busy(&queue.thresholds) == Some(Busy::Unknown)
-                || applicant.caps_at(host).any(is_too_large)
-        };
-        if !lacks_hosts || (hosts().next().is_some() && hosts().all(is_barred)) {
+        if !self.is_for_lack_of_hosts(&wait, &kind, &view) || self.is_barred_from_all_hosts(queue, &kind, view) {
             return None;
         }
+        let (caps, fits_no_host) = (self.caps_on_new_hosts(queue, &kind.demand), wait.reason() == Reason::NoHostFits);
+        Some(Want { bucket, kind, fits_no_host, caps, stand_ins, runs: 0 })
+    }
+
+    fn is_for_lack_of_hosts(&self, wait: &Wait, kind: &Kind, view: &View) -> bool {
+        match wait.reason() {
+            Reason::HostsFull => true,
+            Reason::HostsBusy => *wait != Wait::LoadUnknown,
+            Reason::NoHostFits => *wait != Wait::NoPodToJoin,
+            // What is reserved may be room within a cap.
+            Reason::Reserved => self.shortfalls(kind, view).is_empty(),
+            // One such host gives these reasons, though all the others are full.
+            _ => matches!(wait, Wait::HostWindow | Wait::HostLimit(_)),
+        }
+    }
+
+    /// If so, a new host would bar it too.
+    fn is_barred_from_all_hosts(&self, queue: &Queue, kind: &Kind, view: View) -> bool {
+        let shape = &kind.demand.shape;
+        let (hosts, applicant) =
+            (self.candidates(queue, &shape.constraints), self.applicant_alone(queue, kind, shape, view));
+        !hosts.all.is_empty() && hosts.all.iter().all(|candidate| applicant.is_barred(&self.hosts[candidate.host]))
+    }
+
+    fn caps_on_new_hosts(&self, queue: &Queue, demand: &Demand) -> Vec<Cap> {
+        let hosts = self.candidates(queue, &demand.shape.constraints);
+        let hosts = || hosts.all.iter().map(|candidate| &self.hosts[candidate.host]);
         let can_grow = |name: &_| self.groups.get(name).and_then(|group| self.new_members(group)).is_some();
         let growing = || queue.host_groups.iter().map(|(group, _)| group).filter(|group| can_grow(*group));
         // A limit on all the hosts that it can use, or on all the groups that can grow, would cover a new one too.
@@ -148,8 +161,7 @@ impl Scheduler {
         };
         let mut caps = self.caps_on(&demand.charge(0), None);
         caps.extend(self.limits_on(&queue.name, &demand.payer).iter().filter(covers_all).map(Applying::shared_cap));
-        let want = Want { kind: kind.clone(), caps, stand_ins, runs: 0 };
-        self.stays_within(&want, &HashMap::default()).then(|| (want, wait.reason()))
+        caps
     }
 
     fn stays_within(&self, Want { kind, caps, .. }: &Want, spent: &HashMap<Cap, Use>) -> bool {
