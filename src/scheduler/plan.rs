@@ -208,13 +208,15 @@ impl Scheduler {
     }
 
     pub(super) fn needs(&self, kind: &Kind, hosts: &[HostIndex]) -> Needs {
-        let (mut needs, mut once) = (Needs::default(), self.asked_once(kind));
+        let (mut needs, once) = (Needs::default(), self.asked_once(kind));
         let (seats, mut rank) = (Vec::from_iter(kind.demand.shapes().zip(hosts)), 0);
         for alike in seats.chunk_by(|one, next| !kind.demand.is_master() && one == next) {
-            let ((shape, host), once): (_, Resources) = (alike[0], std::mem::take(&mut once));
+            let (shape, host) = alike[0];
             let (host, charge) = (&self.hosts[*host].spec.name, kind.demand.charge(rank));
-            for (place, taken) in self.takings(&charge, &shape.times(alike.len() as u32), host, || once.clone()) {
-                *needs.entry(place).or_default() += &taken;
+            for (place, taken) in self.takings(&charge, &shape.times(alike.len() as u32), host, Resources::default) {
+                // Any pod may come to lead its run, so each cap is asked for what that carries.
+                let amount = if matches!(place, Place::Cap(_)) { once.clone() } else { Resources::default() };
+                *needs.entry(place).or_insert(Use { amount, ..Use::default() }) += &taken;
             }
             rank += alike.len();
         }

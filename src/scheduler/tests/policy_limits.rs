@@ -75,6 +75,18 @@ fn a_gang_is_one_job_and_each_of_its_pods_counts_on_its_host() {
 }
 
 #[test]
+fn a_waiting_gang_holds_a_place_under_the_job_limit_of_each_of_its_hosts() {
+    for ended in 0..2 {
+        let mut site = site(limit("jobs=1", &[Host]));
+        site.submit(array(lasting(task("q", "cpu=1"), 10), 2));
+        let started = site.cycle();
+        site.finish(started[ended]);
+        site.submit(gang(task("q", "cpu=1"), 2, Span::PerHost(1)));
+        assert_eq!(site.try_to_start(task("q", "cpu=1")), Err(Wait::Reserved), "{ended}");
+    }
+}
+
+#[test]
 fn the_explanation_says_whose_part_of_a_limit_is_used_up() {
     let explain = |per| {
         let mut site = site(limit("cpu=2", per));

@@ -204,6 +204,8 @@ impl Checker {
         let taken = |(task, pod): (&TaskId, &Occupant)| {
             let charge = pod.charge.as_ref().filter(|charge| counts(charge, &pod.host))?;
             let pods = self.running.range(task.run.tasks()).filter(|(_, pod)| pod.charge.is_some());
+            // Room that is only held has no lead yet. Its job must still fit under each limit that it will be asked about.
+            let pods = pods.filter(|(_, pod)| pod.tenure.since.is_some() || counts(charge, &pod.host));
             let lead = pods.min_by_key(|(_, pod)| pod.activity == Activity::Leaving)?.0;
             let once = charge.licences.get(resource) + Amount::from(*resource == Resource::jobs());
             Some(pod.shape.requests.get(resource) + if lead == task && !charge.worker { once } else { 0 })
