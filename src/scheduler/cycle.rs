@@ -117,7 +117,12 @@ impl Scheduler {
         {
             self.drop_unconfirmed();
         }
-        self.place(request, &hosts)
+        let placed = self.place(request, &hosts);
+        if self.has_spent_a_guarantee(&kind.demand.queue) {
+            // That reservation would hold back requests which are now ahead of it.
+            self.backlog.stir();
+        }
+        placed
     }
 
     fn refuse(&mut self, contender: &Contender, wait: Wait, decisions: &mut Vec<Decision>) {
@@ -125,6 +130,9 @@ impl Scheduler {
         if let Some(blocker) = blocker {
             self.preempt_for(contender, blocker, decisions);
             self.reserve(contender, blocker);
+        }
+        if contender.tier == Tier::Guaranteed && self.plan.reservations.len() > reservations_ahead {
+            self.note_guaranteed_reservation(contender.request, &contender.kind);
         }
         if blocker.is_some_and(Blocker::is_hosts) || matches!(wait, Wait::NoPodToJoin | Wait::HostLimit(_)) {
             self.watch_pods_for(&contender.kind);

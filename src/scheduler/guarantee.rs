@@ -1,7 +1,7 @@
 //! A queue's `capacity`: which work it guarantees, and which has only borrowed its room.
 
 use super::{Scheduler, caps::Cap, kind::Kind, view::When};
-use crate::model::{queue::Queue, resources::Resources, time::Time};
+use crate::model::{names::QueueName, queue::Queue, resources::Resources, task::RequestId, time::Time};
 
 impl Scheduler {
     /// The queues, from a demand's own upwards, whose capacity would still cover all their use with it.
@@ -11,6 +11,21 @@ impl Scheduler {
             used += &asked;
             level.capacity.keys().any(|resource| asked.get(resource) > 0) && !borrows(level, &used)
         })
+    }
+
+    pub(super) fn note_guaranteed_reservation(&mut self, request: RequestId, kind: &Kind) {
+        for level in Vec::from_iter(self.guarantors(kind).map(|level| level.name.clone())) {
+            self.plan.guaranteed.entry(level).or_default().push(request);
+        }
+    }
+
+    /// Whether a start in a queue has used up a guarantee by which some reservation of this pass got its turn.
+    pub(super) fn has_spent_a_guarantee(&self, queue: &QueueName) -> bool {
+        let reserved =
+            || self.queues.lineage(queue).filter_map(|level| self.plan.guaranteed.get(&level.name)).flatten();
+        let is_left_out = |kind: Kind| self.guarantors(&kind).next().is_none();
+        !self.plan.guaranteed.is_empty()
+            && reserved().filter_map(|request| self.backlog.kind(*request)).any(is_left_out)
     }
 
     /// What a queue will use once the pods that are leaving have made way for those that claim their room.

@@ -37,6 +37,8 @@ pub struct Plan {
     pub former: IndexMap<RequestId, Reservation, RandomState>,
     /// The requests that have reservations, by their queue and whether they wait for hosts.
     rivals: HashMap<(QueueName, bool), Vec<RequestId>>,
+    /// Those that got their turn by a guarantee, under each queue that gave it.
+    pub guaranteed: HashMap<QueueName, Vec<RequestId>>,
     pub passes: usize,
     /// When each bucket's search last came to nothing, and how many have in this pass.
     failed: HashMap<(BucketId, Search), Time>,
@@ -150,6 +152,7 @@ impl Scheduler {
         let is_sound = !std::mem::take(&mut plan.is_in_doubt) && claims.is_empty() && !self.topology.has_preemption;
         plan.failed.retain(|_, at| *at + SEARCH_AGAIN_AFTER > self.now);
         plan.rivals.clear();
+        plan.guaranteed.clear();
         (plan.kept, plan.failures, plan.passes) = (reservations.len(), 0, plan.passes.wrapping_add(1));
 
         let mut latest: IndexMap<_, _, _> = reservations.into_iter().map(|made| (made.request, made)).collect();

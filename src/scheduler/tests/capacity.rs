@@ -50,6 +50,21 @@ fn guaranteed_work_goes_before_a_higher_priority_as_far_as_the_guarantee_reaches
 }
 
 #[test]
+fn a_reservation_loses_its_turn_as_soon_as_backfill_uses_up_its_guarantee() {
+    for (backfill_queue, starts) in [("owner", true), ("child", true), ("other", false)] {
+        let high = Queue { priority: 9, ..queue("high") };
+        let queues = [guaranteed("owner", "cpu=4"), under("owner", queue("child")), guaranteed("other", "cpu=4"), high];
+        let mut site = Site::new([host("a", "cpu=4")], queues);
+        site.try_to_start(lasting(task("high", "cpu=2"), 100)).unwrap();
+        site.submit(task("owner", "cpu=4"));
+        let backfill = site.submit(lasting(task(backfill_queue, "cpu=1"), 10));
+        let high = site.submit(task("high", "cpu=1"));
+        let started = site.cycle();
+        assert_eq!([backfill, high].map(|task| started.contains(&task)), [true, starts], "{backfill_queue}");
+    }
+}
+
+#[test]
 fn lent_room_is_reclaimed_up_to_the_owners_capacity_and_down_to_the_borrowers() {
     for (owners, borrowers, evicted) in [("cpu=3", "", 3), ("cpu=8", "cpu=6", 2), ("cpu=8", "cpu=8", 0), ("", "", 0)] {
         let borrower = Queue { priority: 9, ..guaranteed("borrower", borrowers) };
