@@ -13,6 +13,7 @@ use super::{
     load_terms,
     policy::Account,
     scalars::{Quantities, Quantity},
+    selector::both,
     template::Template,
 };
 use crate::model::{
@@ -229,19 +230,6 @@ fn require_hosts(spec: &mut PodSpec, of_job: Option<&[NodeSelectorTerm]>) {
     let terms =
         &mut affinity.required_during_scheduling_ignored_during_execution.get_or_insert_default().node_selector_terms;
     *terms = if terms.is_empty() { of_job.to_vec() } else { both(terms, of_job) };
-}
-
-/// Terms for the nodes that match one of each list.
-pub fn both(first: &[NodeSelectorTerm], second: &[NodeSelectorTerm]) -> Vec<NodeSelectorTerm> {
-    let join = |one: &Option<Vec<_>>, other: &Option<Vec<_>>| {
-        Some(Vec::from_iter(one.iter().chain(other).flatten().cloned())).filter(|all| !all.is_empty())
-    };
-    let pairs = first.iter().flat_map(|one| second.iter().map(move |other| (one, other)));
-    let term = |(one, other): (&NodeSelectorTerm, &NodeSelectorTerm)| NodeSelectorTerm {
-        match_expressions: join(&one.match_expressions, &other.match_expressions),
-        match_fields: join(&one.match_fields, &other.match_fields),
-    };
-    pairs.map(term).collect()
 }
 
 fn without_dots(path: &Path) -> PathBuf {

@@ -43,6 +43,19 @@ pub fn host_term(term: &NodeSelectorTerm) -> Option<HostTerm> {
     (term != HostTerm::default()).then_some(term)
 }
 
+/// Terms for the nodes that match one of each list.
+pub fn both(first: &[NodeSelectorTerm], second: &[NodeSelectorTerm]) -> Vec<NodeSelectorTerm> {
+    let join = |one: &Option<Vec<_>>, other: &Option<Vec<_>>| {
+        Some(Vec::from_iter(one.iter().chain(other).flatten().cloned())).filter(|all| !all.is_empty())
+    };
+    let pairs = first.iter().flat_map(|one| second.iter().map(move |other| (one, other)));
+    let term = |(one, other): (&NodeSelectorTerm, &NodeSelectorTerm)| NodeSelectorTerm {
+        match_expressions: join(&one.match_expressions, &other.match_expressions),
+        match_fields: join(&one.match_fields, &other.match_fields),
+    };
+    pairs.map(term).collect()
+}
+
 fn test(operator: &str, values: &[String]) -> Option<Test> {
     match (operator, values) {
         ("In", _) => Some(Test::In(values.to_vec())),

@@ -3,7 +3,7 @@
 use k8s_openapi::api::core::v1::{NodeSelectorRequirement, NodeSelectorTerm};
 
 use crate::{
-    api::{load_terms, profile::both},
+    api::{load_terms, selector::both},
     model::site_index::LoadTest,
 };
 
