@@ -18,11 +18,7 @@ use self::{
     report::{Check, Report, not_checked},
     survey::Survey,
 };
-use super::{
-    operator_link::{Link, connect},
-    output::Format,
-    simulation::Simulation,
-};
+use super::{kubeconfig::connect, operator_link::Link, output::Format, simulation::Simulation};
 use crate::{api::query::HOSTS_PATH, cluster_time, model::report::HostReport};
 
 #[derive(Debug, clap::Args)]

@@ -9,7 +9,7 @@ use kube::{
 };
 use serde_json::json;
 
-use super::{operator_link::connect, output::report_each, target::get};
+use super::{kubeconfig::connect, output::report_each, target::get};
 use crate::api::{keys::CLOSED_ANNOTATION, object::Object};
 
 #[derive(Debug, clap::Args)]

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::{
-    operator_link::{Link, connect},
+    kubeconfig::connect,
+    operator_link::Link,
     output::{Format, cell, table},
 };
 use crate::{

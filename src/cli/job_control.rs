@@ -7,7 +7,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 
 use super::{
-    operator_link::connect,
+    kubeconfig::connect,
     output::report_each,
     target::{JobTarget, Scope, title},
 };

@@ -5,7 +5,7 @@ use kube::{Api, api::ListParams};
 
 use super::{
     job_view::{JobView, counts},
-    operator_link::connect,
+    kubeconfig::connect,
     output::{Format, cell, table},
     target::Scope,
 };

@@ -1,14 +1,15 @@
-//! Which cluster a command acts on.
+//! Which cluster a command acts on, and a client for it.
 
-use std::{path::PathBuf, sync::OnceLock};
+use std::{path::PathBuf, sync::OnceLock, time::Duration};
 
 use anyhow::{Context, ensure};
 use kube::{
-    Config,
+    Client, Config,
     config::{KubeConfigOptions, Kubeconfig},
 };
 
 use super::simulation::Simulation;
+use crate::connection;
 
 static CHOSEN: OnceLock<(Choice, Option<String>)> = OnceLock::new();
 
@@ -49,11 +50,22 @@ impl Choice {
     }
 }
 
-pub async fn config() -> anyhow::Result<Config> {
+pub async fn connect() -> anyhow::Result<Client> {
+    connect_with(Some(Duration::from_mins(1))).await
+}
+
+/// For an answer that may pause for any length of time.
+pub async fn connect_patiently() -> anyhow::Result<Client> {
+    connect_with(None).await
+}
+
+async fn connect_with(read_timeout: Option<Duration>) -> anyhow::Result<Client> {
     let (choice, namespace) = CHOSEN.get_or_init(Default::default);
     let mut config = choice.config().await?;
     if let Some(namespace) = namespace {
         config.default_namespace.clone_from(namespace);
     }
-    Ok(config)
+    config.default_retry = false;
+    config.read_timeout = read_timeout;
+    connection::open(config)
 }

@@ -4,7 +4,7 @@ use anyhow::Context;
 use kube::Api;
 
 use super::{
-    operator_link::connect,
+    kubeconfig::connect,
     output::{Format, cell, table},
     target::get,
 };

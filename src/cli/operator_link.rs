@@ -1,4 +1,4 @@
-//! Reaching the cluster, and the leading operator's query API.
+//! Reaching the leading operator's query API.
 
 use std::{fmt::Debug, net::Ipv4Addr, time::Duration};
 
@@ -8,34 +8,17 @@ use kube::{Api, Client, Resource, ResourceExt, api::ListParams, core::NamespaceR
 use serde::de::DeserializeOwned;
 use tokio::{net::TcpStream, time::timeout};
 
-use super::kubeconfig;
 use crate::{
     api::{
         keys::LEASE_NAME,
         query::{ENDPOINT_ANNOTATION, Endpoint, HOLDER_HEADER, Place},
     },
-    connection,
     http_get::get,
 };
 
 const NAMESPACE_VARIABLE: &str = "SLUICE_NAMESPACE";
 const TIMEOUT: Duration = Duration::from_secs(10);
 const LARGEST_ANSWER: usize = 256 << 20;
-
-pub async fn connect() -> anyhow::Result<Client> {
-    connect_with(Some(Duration::from_mins(1))).await
-}
-
-pub async fn connect_patiently() -> anyhow::Result<Client> {
-    connect_with(None).await
-}
-
-async fn connect_with(read_timeout: Option<Duration>) -> anyhow::Result<Client> {
-    let mut config = kubeconfig::config().await?;
-    config.default_retry = false;
-    config.read_timeout = read_timeout;
-    connection::open(config)
-}
 
 #[derive(Debug, clap::Args)]
 pub struct Link {

@@ -7,7 +7,7 @@ use kube::{Api, api::ListParams};
 use serde::Serialize;
 
 use super::{
-    operator_link::connect,
+    kubeconfig::connect,
     output::{Format, cell, table},
 };
 use crate::{

@@ -12,7 +12,8 @@ use serde::Serialize;
 use self::{members::Members, pending::PendingTime};
 use super::{
     job_view::{JobView, counts},
-    operator_link::{Link, connect},
+    kubeconfig::connect,
+    operator_link::Link,
     output::{Format, error_text, printable},
     simulation::now,
     target::{JobTarget, Scope, get, title},

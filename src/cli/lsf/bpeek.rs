@@ -17,7 +17,7 @@ use tokio::time::timeout;
 use super::{Command, element_pods::Excerpt, facts, rows::FILTERS, session::Session};
 use crate::{
     api::job_layout::Layout,
-    cli::{output::print, target::JobTarget},
+    cli::{kubeconfig::connect_patiently, output::print, target::JobTarget},
     lsf::{
         options::{Arguments, supported},
         wording::Stat,
@@ -83,7 +83,7 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
 
 async fn open_log(session: &Session, pod: &str, follow: bool) -> anyhow::Result<impl AsyncBufRead> {
     // A job may be silent for any length of time.
-    let client = if follow { crate::cli::operator_link::connect_patiently().await? } else { session.client.clone() };
+    let client = if follow { connect_patiently().await? } else { session.client.clone() };
     let (pods, wanted): (Api<Pod>, _) = (Api::default_namespaced(client), LogParams { follow, ..LogParams::default() });
     session.persist(async || pods.log_stream(pod, &wanted).await).await.map_err(|error| match error.downcast_ref() {
         Some(kube::Error::Api(status)) if status.is_not_found() => {

@@ -21,10 +21,7 @@ use crate::{
         queue::Queue,
         scalars::Span,
     },
-    cli::{
-        operator_link::{Link, connect},
-        output::error_text,
-    },
+    cli::{kubeconfig::connect, operator_link::Link, output::error_text},
 };
 
 const PATIENCE_VARIABLE: &str = "SLUICE_RETRY_FOR";

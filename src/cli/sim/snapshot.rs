@@ -23,7 +23,7 @@ use crate::{
         queue::Queue,
     },
     cli::{
-        operator_link::connect,
+        kubeconfig::connect,
         output::{complain, print},
         simulation,
     },
