@@ -49,7 +49,7 @@ pub async fn run(Options { format, link }: Options) -> anyhow::Result<ExitCode> 
         (Check::Nodes, survey.nodes().map(hosts::any_open)),
         (Check::Agents, hosts().map(hosts::agents)),
         (Check::Clocks, hosts().map(hosts::clocks)),
-        (Check::DefaultQueue, survey.queues().map(configuration::default_queue)),
+        (Check::DefaultQueue, survey.queues().map(queues::any_default)),
         (Check::Queues, queues::check(&survey)),
         (Check::HostGroups, configuration::empty_groups(&survey)),
         (Check::Thresholds, thresholds::against_size(&survey)),

@@ -11,22 +11,12 @@ use crate::api::{
     host_group::HostGroupSpec,
     object::{Invalid, Object},
     policy::PolicySpec,
-    queue::{Queue, QueueSpec, missing_group},
+    queue::{QueueSpec, missing_group},
 };
-
-pub fn default_queue(queues: &[Object<Queue>]) -> Vec<Finding> {
-    let is_default = |queue: &Object<Queue>| queue.spec().is_ok_and(|spec: QueueSpec| spec.default == Some(true));
-    let fix = match queues.first() {
-        Some(_) => r#"kubectl patch queue NAME --type merge --patch '{"spec": {"default": true}}'"#,
-        None => "create a Queue with spec.default set to true",
-    };
-    let finding = Finding::error("queues", "none is the default, so a job that names no queue waits", fix);
-    Vec::from_iter((!queues.iter().any(is_default)).then_some(finding))
-}
 
 pub fn empty_groups(survey: &Survey) -> Findings {
     let queues = survey.queue_pools()?;
-    let empty = survey.group_pools()?.into_iter().filter(|group| group.members.is_empty());
+    let empty = survey.group_pools()?.iter().filter(|group| group.members.is_empty());
     let findings = empty.map(|Pool { spec: group, .. }| {
         let stranded = queues.iter().filter(|queue| {
             queue.members.is_empty() && queue.spec.host_groups.iter().any(|(name, _)| *name == group.name)

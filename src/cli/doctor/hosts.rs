@@ -1,12 +1,14 @@
 //! Faults of single hosts.
 
+use std::rc::Rc;
+
 use super::{report::Finding, survey::Machine};
 use crate::model::{host::HostState, report::HostReport};
 
 /// As in the alert SluiceClockSkew.
 const MOST_SKEW_SECONDS: f64 = 10.0;
 
-pub fn any_open(nodes: &[Machine]) -> Vec<Finding> {
+pub fn any_open(nodes: &[Rc<Machine>]) -> Vec<Finding> {
     let fix = "add nodes, or see `kubectl get nodes`; `kubectl uncordon NODE` and `sluice open NODE` open one";
     let finding = Finding::error("nodes", "none is ready, uncordoned and open", fix);
     Vec::from_iter((!nodes.iter().any(|node| node.host.takes_batch_work())).then_some(finding))

@@ -1,4 +1,6 @@
-//! Queues that start nothing: switched off, or with no host that would take their work.
+//! Queues that start nothing: a default one that is missing, and any that is switched off or has no host for its work.
+
+use std::rc::Rc;
 
 use serde::Deserialize;
 
@@ -17,12 +19,21 @@ use crate::{
     },
 };
 
+pub fn any_default(queues: &[Object<Queue>]) -> Vec<Finding> {
+    let fix = match queues.first() {
+        Some(_) => r#"kubectl patch queue NAME --type merge --patch '{"spec": {"default": true}}'"#,
+        None => "create a Queue with spec.default set to true",
+    };
+    let finding = Finding::error("queues", "none is the default, so a job that names no queue waits", fix);
+    Vec::from_iter(default_of(queues).is_none().then_some(finding))
+}
+
 pub fn check(survey: &Survey) -> Findings {
     let default = default_of(survey.queues()?);
-    let findings = survey.queue_pools()?.into_iter().flat_map(|Pool { spec, members }| {
+    let findings = survey.queue_pools()?.iter().flat_map(|Pool { spec, members }| {
         let object = format!("queue/{}", spec.name);
-        let switch = switched_off(&object, &spec, default == Some(spec.name.as_str()));
-        switch.into_iter().chain(shut_out(&object, &members).filter(|_| spec.active))
+        let switch = switched_off(&object, spec, default == Some(spec.name.as_str()));
+        switch.into_iter().chain(shut_out(&object, members).filter(|_| spec.active))
     });
     Ok(findings.collect())
 }
@@ -55,7 +66,7 @@ fn switched_off(object: &str, queue: &queue::Queue, is_default: bool) -> Option<
     }
 }
 
-fn shut_out(object: &str, members: &[&Machine]) -> Option<Finding> {
+fn shut_out(object: &str, members: &[Rc<Machine>]) -> Option<Finding> {
     let member = &members.first()?.host.name;
     let open = members.iter().map(|node| &node.host).filter(|host| host.takes_batch_work());
     let repels = |taint: &&Taint| taint.effect != Effect::PreferNoSchedule;

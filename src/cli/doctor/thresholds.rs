@@ -1,6 +1,6 @@
 //! Thresholds that shut a host group or a queue out of all its hosts.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, rc::Rc};
 
 use super::{
     report::{Finding, Findings, NotChecked},
@@ -15,14 +15,14 @@ use crate::model::{
 /// A host group or a queue that has thresholds.
 struct Subject<'a> {
     object: String,
-    thresholds: Thresholds,
-    members: Vec<&'a Machine>,
+    thresholds: &'a Thresholds,
+    members: &'a [Rc<Machine>],
 }
 
 impl Subject<'_> {
     /// An example, if it asks for more free space than any of its hosts has in all.
     fn excess(&self) -> Option<String> {
-        let excess = |node: &&Machine| {
+        let excess = |node: &Rc<Machine>| {
             self.thresholds.breaches(&when_empty(node)).next().map(|breach| format!("{} has {breach}", node.host.name))
         };
         self.members.iter().map(excess).collect::<Option<Vec<_>>>()?.into_iter().next()
@@ -42,7 +42,7 @@ pub fn against_load(survey: &Survey, hosts: &[HostReport]) -> Findings {
     let hosts: HashMap<_, _> = hosts.iter().map(|host| (&host.name, host)).collect();
     let finding = |Subject { object, thresholds, members }: Subject| {
         let members = Vec::from_iter(members.iter().filter_map(|node| hosts.get(&node.host.name)));
-        let shortfalls = members.iter().map(|host| shortfall(&thresholds, host));
+        let shortfalls = members.iter().map(|host| shortfall(thresholds, host));
         let example = shortfalls.collect::<Option<Vec<_>>>()?.into_iter().next()?;
         let is_idle = members.iter().all(|host| host.tasks == 0);
         let problem = format!(
@@ -56,15 +56,15 @@ pub fn against_load(survey: &Survey, hosts: &[HostReport]) -> Findings {
 }
 
 fn subjects(survey: &Survey) -> Result<Vec<Subject<'_>>, NotChecked> {
-    let groups = survey.group_pools()?.into_iter().map(|group| Subject {
+    let groups = survey.group_pools()?.iter().map(|group| Subject {
         object: format!("hostgroup/{}", group.spec.name),
-        thresholds: group.spec.thresholds,
-        members: group.members,
+        thresholds: &group.spec.thresholds,
+        members: &group.members,
     });
-    let queues = survey.queue_pools()?.into_iter().map(|queue| Subject {
+    let queues = survey.queue_pools()?.iter().map(|queue| Subject {
         object: format!("queue/{}", queue.spec.name),
-        thresholds: queue.spec.thresholds,
-        members: queue.members,
+        thresholds: &queue.spec.thresholds,
+        members: &queue.members,
     });
     Ok(groups.chain(queues).filter(|subject| !subject.thresholds.is_empty()).collect())
 }
