@@ -9,7 +9,7 @@ use super::{
     inventory::Inventory,
     params::Params,
     record::{Record, Setting},
-    values::size,
+    values::{default_and_max, size},
 };
 use crate::{
     api::{
@@ -151,21 +151,4 @@ fn memory_limit(setting: &Setting, site: &Site) -> Option<MemoryLimit> {
         setting.note("the default is also booked for a job that has no other request for memory");
     }
     Some(MemoryLimit { default, max: Some(max) })
-}
-
-/// `[default] max`
-pub fn default_and_max<T, K: Ord>(
-    setting: &Setting,
-    parse: impl Fn(&str) -> Result<T, String>,
-    key: impl Fn(&T) -> K,
-) -> Result<(Option<T>, T), String> {
-    let mut values = setting.words().map(parse).collect::<Result<Vec<_>, _>>()?;
-    match (values.pop(), values.pop(), values.is_empty()) {
-        (Some(max), Some(default), true) if key(&default) > key(&max) => {
-            setting.note("the default is left out: it is above the maximum");
-            Ok((None, max))
-        }
-        (Some(max), default, true) => Ok((default, max)),
-        _ => Err("it takes a maximum, or a default and a maximum".into()),
-    }
 }

@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use super::{
-    demands::default_and_max,
     params::Params,
     record::Record,
-    values::{clauses, flag, time_limit, whole},
+    values::{clauses, default_and_max, flag, time_limit, whole},
 };
 use crate::{
     api::{

@@ -48,6 +48,18 @@ impl Namer {
         })
     }
 
+    /// A queue or an application in a list, which may have `all` and `~`.
+    pub fn renamed(&self, word: &str, list: &Setting) -> String {
+        let (sign, name) = word.strip_prefix('~').map_or(("", word), |name| ("~", name));
+        let new = self.get(name).cloned().unwrap_or_else(|| {
+            if !name.eq_ignore_ascii_case("all") {
+                list.note(format!("{name} is not defined in the files"));
+            }
+            valid(name)
+        });
+        format!("{sign}{new}")
+    }
+
     /// For something that has no name in LSF.
     pub fn fresh(&mut self, hint: &str) -> String {
         let wanted = valid(hint);

@@ -17,14 +17,11 @@ use super::{
     values::{clauses, description, flag, names, slots, time_limit, window},
     week::Week,
 };
-use crate::{
-    api::{
-        load_sched::LoadSched,
-        policy::{Limit, Per},
-        queue::{During, HostGroupChoice, QueueSpec},
-        scalars::{Names, Quantities},
-    },
-    lsf::names::valid,
+use crate::api::{
+    load_sched::LoadSched,
+    policy::{Limit, Per},
+    queue::{During, HostGroupChoice, QueueSpec},
+    scalars::{Names, Quantities},
 };
 
 const DEFAULT_PRIORITY: i32 = 1;
@@ -143,7 +140,7 @@ impl Queues {
             if inside.contains('+') {
                 setting.note("preferences are left out: the queues with the lowest priority lose jobs first");
             }
-            let queues = inside.split_whitespace().map(|item| renamed(&self.namer, preferred(item).0, setting));
+            let queues = inside.split_whitespace().map(|item| self.namer.renamed(preferred(item).0, setting));
             let queues = if inside.is_empty() { vec!["all".into()] } else { queues.collect() };
             lists[side] = setting.read(|_| names(queues));
             setting.note("a preempted job is not suspended: it is requeued if it is rerunnable, and otherwise ends");
@@ -203,16 +200,4 @@ impl Varying {
 fn reserves(queue: &Record) -> bool {
     let stated = ["SLOT_RESERVE", "RESOURCE_RESERVE"].into_iter().filter_map(|key| queue.get(key));
     stated.inspect(|setting| setting.note("room is held for two blocked jobs, with no limit of time")).count() > 0
-}
-
-/// A queue or an application in a list, which may have `all` and `~`.
-pub fn renamed(namer: &Namer, word: &str, list: &Setting) -> String {
-    let (sign, name) = word.strip_prefix('~').map_or(("", word), |name| ("~", name));
-    let new = namer.get(name).cloned().unwrap_or_else(|| {
-        if !name.eq_ignore_ascii_case("all") {
-            list.note(format!("{name} is not defined in the files"));
-        }
-        valid(name)
-    });
-    format!("{sign}{new}")
 }

@@ -8,7 +8,6 @@ use super::{
     host_groups::items,
     host_set::HostSet,
     names::{Namer, is_label},
-    queues::renamed,
     record::{Record, Setting, named},
     values::{amount, names, pairs, size, whole},
     week::Week,
@@ -118,7 +117,7 @@ fn consumers<'a>(
         let Some(list) = list.filter(|list| !list.value.eq_ignore_ascii_case("all")) else { return Some(None) };
         let name = |word: &str| match namer {
             _ if word.eq_ignore_ascii_case("all") => "all".into(),
-            Some(namer) => renamed(namer, word, list),
+            Some(namer) => namer.renamed(word, list),
             None => word.into(),
         };
         list.read(|_| names(list.words().map(name).collect())).map(Some)

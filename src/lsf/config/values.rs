@@ -78,6 +78,23 @@ pub fn names(list: Vec<String>) -> Result<Names, String> {
     Ok(Names(list))
 }
 
+/// `[default] max`
+pub fn default_and_max<T, K: Ord>(
+    setting: &Setting,
+    parse: impl Fn(&str) -> Result<T, String>,
+    key: impl Fn(&T) -> K,
+) -> Result<(Option<T>, T), String> {
+    let mut values = setting.words().map(parse).collect::<Result<Vec<_>, _>>()?;
+    match (values.pop(), values.pop(), values.is_empty()) {
+        (Some(max), Some(default), true) if key(&default) > key(&max) => {
+            setting.note("the default is left out: it is above the maximum");
+            Ok((None, max))
+        }
+        (Some(max), default, true) => Ok((default, max)),
+        _ => Err("it takes a maximum, or a default and a maximum".into()),
+    }
+}
+
 /// `WORD[inside] WORD ...`, with each word in capitals.
 pub fn clauses(text: &str) -> Result<Vec<(String, &str)>, String> {
     let mut clauses = Vec::<(String, &str)>::new();
