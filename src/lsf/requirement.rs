@@ -1,21 +1,50 @@
 //! What a job asks for: `-n`, `-nnodes`, `-M`, `-R` and `-gpu`, read together.
 
+mod section;
+
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use self::section::USAGE_SEPARATORS;
+pub use self::section::{Kind, Section};
 use super::{
     options::{Arguments, BadOption},
     select::{IsIndex, Selection},
     units::{bytes, count, number},
 };
 use crate::{
-    api::{policy::Site, scalars::quantities},
+    api::{
+        policy::{Site, Unit},
+        scalars::quantities,
+    },
     model::resources::{Amount, Resource, Stated},
 };
 
 /// The options that bear on it.
 pub const SOURCES: [&str; 6] = ["-n", "-nnodes", "-M", "-R", "-gpu", "-m"];
+
+/// What a command line, a log's record or a queue states.
+#[derive(Default)]
+pub struct Asked<'a> {
+    pub slots: Option<u32>,
+    pub hosts: Option<u32>,
+    pub memory_limit: Option<Amount>,
+    /// As an amount in `rusage`: `2`, or `1/task`.
+    pub gpus: Option<String>,
+    pub sections: Vec<Section<'a>>,
+}
+
+/// How a site reads what is asked.
+#[derive(Clone, Copy)]
+pub struct Conventions<'a> {
+    /// Of a bare amount of memory.
+    pub unit: Unit,
+    /// Of a bare amount of temporary space.
+    pub tmp_unit: Unit,
+    pub reserves_per_task: bool,
+    pub gpu_resource: &'a str,
+}
 
 #[derive(Debug)]
 pub struct Requirement {
@@ -44,31 +73,55 @@ enum Span {
     PerHost(u32),
 }
 
+impl<'a> Asked<'a> {
+    pub fn read(arguments: &'a Arguments, unit: Unit) -> Result<Self, BadOption> {
+        let bad_syntax = |problem| BadOption::new("-R", format!("Bad resource requirement syntax: {problem}"));
+        let strings: Vec<_> = arguments.all("-R").map(Section::all_in).collect::<Result<_, _>>().map_err(bad_syntax)?;
+        Ok(Self {
+            // Of a range, the job gets the least.
+            slots: arguments.read("-n", |text| count(text.split(',').next().unwrap_or_default()))?,
+            hosts: arguments.read("-nnodes", count)?,
+            memory_limit: arguments.read("-M", |text| bytes(text.trim_end_matches('!'), unit))?,
+            gpus: arguments.read("-gpu", gpus)?,
+            sections: strings.concat(),
+        })
+    }
+}
+
+impl<'a> Conventions<'a> {
+    pub fn of(site: &'a Site) -> Self {
+        let unit = site.unit.unwrap_or_default();
+        Self {
+            unit,
+            tmp_unit: unit,
+            reserves_per_task: site.reserve_per_task == Some(true),
+            gpu_resource: site.gpu_resource.as_deref().unwrap_or("nvidia.com/gpu"),
+        }
+    }
+}
+
 impl Requirement {
     /// Every resource in `select[]` is a label.
-    pub fn new(arguments: &Arguments, site: &Site) -> Result<Self, BadOption> {
-        Self::with_indices(arguments, site, &|_| false)
+    pub fn new(asked: &Asked, site: Conventions) -> Result<Self, BadOption> {
+        Self::with_indices(asked, site, &|_| false)
     }
 
-    pub fn with_indices(arguments: &Arguments, site: &Site, is_index: IsIndex) -> Result<Self, BadOption> {
+    pub fn with_indices(asked: &Asked, site: Conventions, is_index: IsIndex) -> Result<Self, BadOption> {
         let in_r = |problem| BadOption::new("-R", problem);
         let mut parts =
             Parts { selection: Selection::every_host(), usage: Vec::new(), span: None, cores_per_slot: 1, is_index };
-        arguments.all("-R").try_for_each(|text| parts.read(text)).map_err(in_r)?;
-        let (hosts, slots) = spread(arguments, parts.span)?;
+        asked.sections.iter().try_for_each(|section| parts.read(*section)).map_err(in_r)?;
+        let (hosts, slots) = spread(asked, parts.span)?;
 
-        let (unit, gpu) = (site.unit.unwrap_or_default(), site.gpu_resource.as_deref().unwrap_or("nvidia.com/gpu"));
         let Parts { selection, usage, cores_per_slot, span, .. } = parts;
         let requests =
             Stated::from([(Resource::Cpu, slots.saturating_mul(1000).saturating_mul(cores_per_slot.into()))]);
-        let memory_limit =
-            arguments.read("-M", |text| bytes(text.trim_end_matches('!'), unit))?.filter(|limit| *limit > 0);
+        let memory_limit = asked.memory_limit.filter(|limit| *limit > 0);
         let mut requirement =
             Self { hosts, has_span: span.is_some(), requests, memory_limit, licences: BTreeMap::new(), selection };
         let floors = std::mem::take(&mut requirement.selection.floors);
-        let reserved = usage.into_iter().map(|(name, value)| (name, value, site.reserve_per_task == Some(true)));
-        let gpus = arguments.read("-gpu", gpus)?;
-        let of_gpu = gpus.as_deref().map(|value| ("ngpus_physical", value, false));
+        let reserved = usage.into_iter().map(|(name, value)| (name, value, site.reserves_per_task));
+        let of_gpu = asked.gpus.as_deref().map(|value| ("ngpus_physical", value, false));
         for (name, value, per_slot) in
             reserved.chain(floors.iter().map(|(name, value)| (&**name, &**value, false))).chain(of_gpu)
         {
@@ -76,9 +129,9 @@ impl Requirement {
             let whole =
                 || number(value).map(|amount| amount.ceil() as Amount).ok_or(format!("{value:?} is not a number"));
             let (resource, amount) = match name {
-                "mem" => (Some(Resource::Memory), bytes(value, unit)),
-                "tmp" => (Some("ephemeral-storage".into()), bytes(value, unit)),
-                "ngpus_physical" | "ngpus_excl_p" | "ngpus_shared" => (Some(gpu.into()), whole()),
+                "mem" => (Some(Resource::Memory), bytes(value, site.unit)),
+                "tmp" => (Some("ephemeral-storage".into()), bytes(value, site.tmp_unit)),
+                "ngpus_physical" | "ngpus_excl_p" | "ngpus_shared" => (Some(site.gpu_resource.into()), whole()),
                 "swp" => (None, Err("pods have no swap to reserve".into())),
                 _ => (None, whole()),
             };
@@ -107,12 +160,12 @@ impl Requirement {
     /// The fields of a job's spec. A null is one that it does not have.
     pub fn fields(&self) -> Value {
         let Self { hosts, requests, memory_limit, licences, selection, .. } = self;
-        let (is_gang, is_choosy) = (*hosts > 1, !selection.terms.contains(&Default::default()));
+        let is_gang = *hosts > 1;
         json!({
             "resources": quantities(requests.clone()),
             "memoryLimit": memory_limit.map(|limit| Resource::Memory.quantity(limit).to_string()),
             "licences": (!licences.is_empty()).then_some(licences),
-            "nodeSelectorTerms": is_choosy.then_some(&selection.terms),
+            "nodeSelectorTerms": selection.restriction(),
             "tasks": is_gang.then_some(hosts),
             "tasksPerHost": is_gang.then_some(1),
             "firstTaskOnly": is_gang.then_some(true),
@@ -121,29 +174,15 @@ impl Requirement {
 }
 
 impl<'a> Parts<'a> {
-    fn read(&mut self, mut rest: &'a str) -> Result<(), String> {
-        if rest.contains('{') {
-            return Err(
-                "Bad resource requirement syntax: compound and alternative requirements are not supported".into()
-            );
+    fn read(&mut self, Section { kind, inside }: Section<'a>) -> Result<(), String> {
+        match kind.map_err(|name| format!("Bad resource requirement syntax: {name}[] is not supported"))? {
+            Kind::Select => self.select(inside),
+            Kind::Rusage => self.reserve(inside),
+            Kind::Span => self.span(inside),
+            Kind::Affinity => cores(inside).map(|cores| self.cores_per_slot = cores),
+            // A preference, and the queue has its own.
+            Kind::Order => Ok(()),
         }
-        while let Some((before, after)) = rest.split_once('[') {
-            let (inside, after) =
-                after.split_once(']').ok_or("Bad resource requirement syntax: a bracket is not closed")?;
-            let (outside, section) = before.trim_end().rsplit_once(char::is_whitespace).unwrap_or(("", before.trim()));
-            self.select(outside)?;
-            match section.to_ascii_lowercase().as_str() {
-                "select" => self.select(inside)?,
-                "rusage" => self.reserve(inside)?,
-                "span" => self.span(inside)?,
-                "affinity" => self.cores_per_slot = cores(inside)?,
-                // A preference, and the queue has its own.
-                "order" => {}
-                _ => return Err(format!("Bad resource requirement syntax: {section}[] is not supported")),
-            }
-            rest = after;
-        }
-        self.select(rest)
     }
 
     fn select(&mut self, text: &str) -> Result<(), String> {
@@ -153,7 +192,7 @@ impl<'a> Parts<'a> {
     }
 
     fn reserve(&mut self, text: &'a str) -> Result<(), String> {
-        for item in text.split([':', ',']) {
+        for item in text.split(USAGE_SEPARATORS) {
             match item.split_once('=').filter(|_| !item.contains("||")).map(|(name, value)| (name.trim(), value.trim()))
             {
                 // A pod holds its requests for as long as it runs.
@@ -177,10 +216,8 @@ impl<'a> Parts<'a> {
 }
 
 /// The hosts, and the slots on each. A gang's pods are alike, so an uneven share is rounded up.
-fn spread(arguments: &Arguments, span: Option<Span>) -> Result<(u32, Amount), BadOption> {
-    // Of a range, the job gets the least.
-    let slots = arguments.read("-n", |text| count(text.split(',').next().unwrap_or_default()))?;
-    let stated = arguments.read("-nnodes", count)?;
+fn spread(asked: &Asked, span: Option<Span>) -> Result<(u32, Amount), BadOption> {
+    let Asked { slots, hosts: stated, .. } = *asked;
     let (hosts, slots) = match (span, slots) {
         (Some(Span::PerHost(each)), Some(slots)) => (slots.div_ceil(each), slots),
         (Some(Span::PerHost(each)), None) => stated.map_or((1, 1), |hosts| (hosts, hosts.saturating_mul(each))),
@@ -214,12 +251,13 @@ fn gpus(text: &str) -> Result<String, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{api::policy::Unit, lsf::submission::OPTIONS};
+    use crate::lsf::submission::OPTIONS;
 
     fn fields(line: &str, site: &Site) -> Value {
         let arguments =
             Arguments::parse(&Vec::from_iter(OPTIONS.iter().copied().flatten()), shlex::split(line).unwrap(), true);
-        let fields = Requirement::new(&arguments.unwrap(), site).map(|requirement| requirement.fields());
+        let (arguments, site) = (arguments.unwrap(), Conventions::of(site));
+        let fields = Asked::read(&arguments, site.unit).and_then(|asked| Ok(Requirement::new(&asked, site)?.fields()));
         let mut fields = fields.unwrap_or_else(|problem| json!({"problem": problem.to_string()}));
         fields.as_object_mut().unwrap().retain(|_, value| !value.is_null());
         fields

@@ -60,6 +60,11 @@ impl Selection {
         Ok(Self { terms: both(&self.terms, &other.terms), floors: [self.floors, other.floors].concat() })
     }
 
+    /// Its terms, unless every host would do.
+    pub fn restriction(&self) -> Option<&[NodeSelectorTerm]> {
+        (!self.terms.contains(&NodeSelectorTerm::default())).then_some(&self.terms)
+    }
+
     fn conditions(&self) -> usize {
         let lists = self.terms.iter().flat_map(|term| [&term.match_expressions, &term.match_fields]);
         lists.flatten().map(Vec::len).sum::<usize>() + self.floors.len()

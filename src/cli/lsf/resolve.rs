@@ -9,7 +9,7 @@ use crate::{
     lsf::{
         dependency,
         options::{Arguments, BadOption},
-        requirement::Requirement,
+        requirement::{Asked, Conventions, Requirement},
         select::Selection,
     },
     model::{
@@ -24,12 +24,14 @@ pub async fn resolve_requirement(session: &Session, arguments: &Arguments) -> an
     let needs_policy = ["-M", "-R", "-gpu"].iter().any(|option| arguments.has(option));
     let policy = if needs_policy { session.policy().await?.0 } else { Default::default() };
     let (site, licences) = (policy.site.unwrap_or_default(), policy.licences.unwrap_or_default());
-    let mut requirement = Requirement::with_indices(arguments, &site, &|_| true)?;
+    let conventions = Conventions::of(&site);
+    let asked = Asked::read(arguments, conventions.unit)?;
+    let mut requirement = Requirement::with_indices(&asked, conventions, &|_| true)?;
     if requirement.selection.terms.iter().flat_map(load_terms::tests).next().is_some() {
         // For someone who may not list nodes, the scheduler looks at their labels.
         let nodes = session.all::<Node>().await.unwrap_or_default();
         let is_index = |name: &str| nodes.iter().all(|node| node.label(name).is_none());
-        requirement = Requirement::with_indices(arguments, &site, &is_index)?;
+        requirement = Requirement::with_indices(&asked, conventions, &is_index)?;
     }
     if let Some(unknown) = requirement.licences.keys().find(|name| !licences.contains_key(*name)) {
         bail!(BadOption::new(

@@ -18,7 +18,10 @@ use crate::{
         scalars::{Quantities, quantities},
         selector::host_term,
     },
-    lsf::{options::Arguments, requirement::Requirement, select::Selection},
+    lsf::{
+        requirement::{Asked, Conventions, Kind, Requirement, Section},
+        select::Selection,
+    },
 };
 
 /// Each of its parts is joined with all before it.
@@ -64,17 +67,13 @@ impl<'a> Demands<'a> {
 
     fn require(&mut self, setting: &'a Setting, params: &Params) {
         let mut selection = Selection::every_host();
-        let Some(parts) = setting.read(parts) else { return };
-        let for_tmp = Site { unit: Some(params.tmp_unit), ..params.site.clone() };
-        for part in parts {
-            let site = if part.split_once('[').is_some_and(|(_, item)| item.starts_with("tmp")) {
-                &for_tmp
-            } else {
-                &params.site
-            };
-            let arguments = Arguments { given: vec![("-R".into(), part.clone())], operands: Vec::new() };
-            let outcome = match part.split('[').next() {
-                Some("select" | "rusage") => Requirement::new(&arguments, site).map_err(|bad| bad.to_string()),
+        let Some(sections) = setting.read(sections) else { return };
+        let site = Conventions { tmp_unit: params.tmp_unit, ..Conventions::of(&params.site) };
+        // One by one, so that a demand that is refused takes no other with it.
+        for part in sections.into_iter().flat_map(Section::demands) {
+            let asked = Asked { sections: vec![part], ..Asked::default() };
+            let outcome = match part.kind {
+                Ok(Kind::Select | Kind::Rusage) => Requirement::new(&asked, site).map_err(|bad| bad.problem),
                 _ => Err("only select and rusage carry over".into()),
             };
             let outcome = outcome.and_then(|Requirement { requests, licences, selection: more, .. }| {
@@ -90,8 +89,10 @@ impl<'a> Demands<'a> {
                 Ok(())
             });
             match outcome {
-                Err(problem) => setting.note(format!("{part} is left out: {}", problem.trim_start_matches("-R: "))),
-                Ok(()) if part.contains("duration") => setting.note("a job holds its rusage for as long as it runs"),
+                Err(problem) => setting.note(format!("{part} is left out: {problem}")),
+                Ok(()) if part.inside.contains("duration") => {
+                    setting.note("a job holds its rusage for as long as it runs")
+                }
                 Ok(()) => {}
             }
         }
@@ -105,40 +106,15 @@ impl<'a> Demands<'a> {
         if !self.requests.is_empty() {
             setting.note("its amounts are booked for each pod that states none, and are no ceiling");
         }
-        self.selection = (!selection.terms.contains(&Default::default())).then_some((setting, selection.terms));
+        self.selection = selection.restriction().map(|terms| (setting, terms.to_vec()));
     }
 }
 
-/// Each demand in a `word[...]` of its own, so that one that is refused takes no other with it.
-fn parts(text: &str) -> Result<Vec<String>, String> {
-    if text.contains('{') {
-        return Err("compound and alternative requirements are not supported".into());
-    } else if text.len() > LONGEST_REQUIREMENT {
+fn sections(text: &str) -> Result<Vec<Section<'_>>, String> {
+    if text.len() > LONGEST_REQUIREMENT {
         return Err(format!("it is longer than {LONGEST_REQUIREMENT} bytes"));
     }
-    let (mut parts, mut outside) = (Vec::new(), String::new());
-    for piece in text.split_inclusive(']') {
-        let Some((before, inside)) = piece.split_once('[') else {
-            outside += piece;
-            continue;
-        };
-        let (before, word) = before.trim_end().rsplit_once(' ').unwrap_or(("", before.trim()));
-        outside += before;
-        let inside = inside.strip_suffix(']').ok_or("a bracket is not closed")?;
-        parts.extend(one_by_one(&word.to_ascii_lowercase(), inside));
-    }
-    parts.extend(one_by_one("select", &outside));
-    Ok(parts)
-}
-
-fn one_by_one(word: &str, inside: &str) -> Vec<String> {
-    let items = match word {
-        _ if inside.contains("||") => vec![inside],
-        "rusage" => inside.split([':', ',']).collect(),
-        "select" if !inside.contains('(') => inside.split("&&").collect(),
-        _ => vec![inside],
-    };
-    items.into_iter().map(str::trim).filter(|item| !item.is_empty()).map(|item| format!("{word}[{item}]")).collect()
+    Ok(Section::all_in(text)?)
 }
 
 fn memory_limit(setting: &Setting, site: &Site) -> Option<MemoryLimit> {

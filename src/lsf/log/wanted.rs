@@ -4,7 +4,11 @@ use std::{borrow::Cow, sync::Arc};
 
 use crate::{
     api::{policy::Site, selector::host_term},
-    lsf::{names::valid, options::Arguments, requirement::Requirement, select::MEASURED},
+    lsf::{
+        names::valid,
+        requirement::{Asked, Conventions, Kind, Requirement, Section},
+        select::MEASURED,
+    },
     model::{
         constraints::{Constraints, HostRule, RuleSource},
         resources::{Amount, Resource},
@@ -53,13 +57,18 @@ impl Wanted<'_> {
             rerunnable: self.rerunnable.then_some(true),
             ..Ask::slots(payer, self.slots as u32)
         };
+        let whole = Section::all_in(&self.requirement).ok();
+        let is_amount = |section: &Section| matches!(section.kind, Ok(Kind::Rusage | Kind::Span));
+        let amounts = whole.as_ref().map(|sections| sections.iter().copied().filter(is_amount).collect());
         let readings = [
-            (&*self.requirement, None),
-            (&amounts_only(&self.requirement), Some("bsub would refuse its resReq: only rusage and span are replayed")),
-            ("", Some("bsub would refuse its resReq: only its slots are replayed")),
+            (whole, None),
+            (amounts, Some("bsub would refuse its resReq: only rusage and span are replayed")),
+            (Some(Vec::new()), Some("bsub would refuse its resReq: only its slots are replayed")),
         ];
         let mut remarks = Vec::from_iter(self.names_hosts.then_some("the hosts that it asked for (-m) are left out"));
-        let reading = readings.into_iter().find_map(|(text, remark)| Some((self.pods(text, site)?, remark)));
+        let reading = readings
+            .into_iter()
+            .find_map(|(sections, remark)| Some((self.pods(sections?, Conventions::of(site))?, remark)));
         if let Some(((mut requirement, split), remark)) = reading {
             remarks.extend(remark);
             if requirement.licences.extract_if(.., |name, _| MEASURED.contains(&name.as_str())).count() > 0 {
@@ -71,16 +80,14 @@ impl Wanted<'_> {
     }
 
     /// What it needs on each host, and among how many pods of one slot that is to be split.
-    fn pods(&self, text: &str, site: &Site) -> Option<(Requirement, Option<u64>)> {
-        let mut given = vec![("-n".into(), self.slots.to_string()), ("-R".into(), text.into())];
-        given.extend(self.memory_limit_kb.map(|limit| ("-M".into(), format!("{limit}KB"))));
-        let mut arguments = Arguments { given, operands: Vec::new() };
-        let stated = Requirement::new(&arguments, site).ok()?;
+    fn pods(&self, sections: Vec<Section>, site: Conventions) -> Option<(Requirement, Option<u64>)> {
+        let memory_limit = self.memory_limit_kb.map(|limit| limit.saturating_mul(1024));
+        let asked = Asked { slots: Some(self.slots as u32), memory_limit, sections, ..Asked::default() };
+        let stated = Requirement::new(&asked, site).ok()?;
         if stated.has_span || self.hosts <= 1 {
             return Some((stated, None));
         }
-        arguments.given.push(("-nnodes".into(), self.hosts.to_string()));
-        let spread = Requirement::new(&arguments, site).ok()?;
+        let spread = Requirement::new(&Asked { hosts: Some(self.hosts.try_into().ok()?), ..asked }, site).ok()?;
         // A GPU cannot be split among slots, so such a job keeps a pod on each host.
         let splits = |resource: &Resource| ["cpu", "memory", "ephemeral-storage"].contains(&resource.as_str());
         let split = spread.requests.keys().all(splits).then(|| (self.slots as u64).div_ceil(self.hosts as u64));
@@ -97,18 +104,9 @@ fn shape(ask: &mut Ask, requirement: Requirement, split: Option<u64>) {
     ask.requests = requests.into_iter().map(|(resource, amount)| (resource, share(amount))).collect();
     ask.memory_limit = memory_limit.map(share);
     ask.licences = licences.into_iter().map(|(name, tokens)| (Resource::Other(name.into()), tokens)).collect();
-    if !selection.terms.contains(&Default::default()) {
-        let terms = selection.terms.iter().filter_map(host_term).collect();
+    if let Some(terms) = selection.restriction() {
+        let terms = terms.iter().filter_map(host_term).collect();
         let required = vec![HostRule { source: RuleSource::NodeAffinity, terms }];
         ask.constraints = Arc::new(Constraints { required, ..Constraints::default() });
     }
-}
-
-/// The `rusage` and `span` sections of a simple requirement.
-fn amounts_only(requirement: &str) -> String {
-    let sections = requirement.split_inclusive(']').filter_map(|section| {
-        let start = ["rusage[", "span["].into_iter().find_map(|name| section.to_ascii_lowercase().find(name))?;
-        Some(&section[start..])
-    });
-    if requirement.contains('{') { requirement.into() } else { Vec::from_iter(sections).join(" ") }
 }

@@ -154,7 +154,7 @@ fn text_that_yaml_would_take_for_something_else_is_quoted() {
 
 #[test]
 fn temporary_space_is_in_megabytes_unless_the_site_says_otherwise() {
-    let queue = section("Queue", "QUEUE_NAME = q; RES_REQ = rusage[mem=2:tmp=5]");
+    let queue = section("Queue", "QUEUE_NAME = q; RES_REQ = rusage[mem=2:tmp=4] select[(mem>1 && tmp>5)]");
     let limit = section("Limit", "NAME = l; TMP = 5");
     for (switch, expected) in [("", "5Mi"), ("LSF_ENABLE_TMP_UNIT=Y", "5Gi")] {
         let conf = format!("LSF_UNIT_FOR_LIMITS=GB\n{switch}");
