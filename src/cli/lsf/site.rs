@@ -89,7 +89,12 @@ impl Settings {
             [("LSF_CONFDIR", "conf"), ("LSF_ENVDIR", "conf"), ("LSB_SHAREDIR", "work")]
                 .map(|(name, below)| (name, top.join(below).display().to_string()))
         });
-        let settings = [("LSF_UNIT_FOR_LIMITS", self.unit.clone()), ("LSB_JOB_MEMLIMIT", "Y".into()), self.per_task()];
+        let settings = [
+            ("LSF_UNIT_FOR_LIMITS", self.unit.clone()),
+            ("LSF_ENABLE_TMP_UNIT", "Y".into()),
+            ("LSB_JOB_MEMLIMIT", "Y".into()),
+            self.per_task(),
+        ];
         settings.into_iter().chain(directories).collect()
     }
 

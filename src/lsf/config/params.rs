@@ -29,6 +29,10 @@ impl<'a> Params<'a> {
         let site = Site { cluster_name: cluster_name(folder, notes), unit, ..Site::default() };
         let is_for_tmp = conf.and_then(|conf| conf.read("LSF_ENABLE_TMP_UNIT", flag)) == Some(true);
         let tmp_unit = unit.filter(|_| is_for_tmp).unwrap_or(Unit::MB);
+        if let Some((setting, unit)) = stated.zip(unit).filter(|(_, unit)| *unit != tmp_unit) {
+            setting
+                .note(format!("bsub reads a bare tmp as {unit} too, where LSF reads MB without LSF_ENABLE_TMP_UNIT"));
+        }
         let mut params = Self { record: folder.params.records("Parameters").first(), site, tmp_unit };
         let per_task = ["RESOURCE_RESERVE_PER_TASK", "RESOURCE_RESERVE_PER_SLOT"].map(|key| params.is_on(key));
         params.site.reserve_per_task = per_task.contains(&true).then_some(true);
