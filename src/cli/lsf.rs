@@ -22,6 +22,7 @@ mod resolve;
 mod rows;
 mod session;
 mod site;
+mod survey;
 
 use std::{ffi::OsString, process::ExitCode};
 

@@ -7,18 +7,20 @@ const MARKER: &str = "#BSUB";
 pub struct Script {
     pub text: Vec<u8>,
     pub directives: Arguments,
+    /// Where each of the directives stands.
+    lines: Vec<usize>,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("line {line} of the script: {problem}")]
+#[error("line {} of the script: {problem}", Vec::from_iter(.lines.iter().map(usize::to_string)).join(" or "))]
 pub struct BadScript {
-    line: usize,
+    lines: Vec<usize>,
     problem: BadOption,
 }
 
 impl Script {
     pub fn new(saved: &[u8], known: &[&Opt]) -> Result<Self, BadScript> {
-        let (text, mut directives) = (as_a_shell_needs_it(saved), Arguments::default());
+        let (text, mut directives, mut lines) = (as_a_shell_needs_it(saved), Arguments::default(), Vec::new());
         // What follows a here-document may be the text of another job.
         let is_here_document = |line: &str| !line.starts_with('#') && line.replace("<<<", "").contains("<<");
         let readable = String::from_utf8_lossy(&text);
@@ -34,9 +36,20 @@ impl Script {
                     None => Ok(read.given),
                 }
             });
-            directives.given.extend(read.map_err(|problem| BadScript { line: at + 1, problem })?);
+            directives.given.extend(read.map_err(|problem| BadScript { lines: vec![at + 1], problem })?);
+            lines.resize(directives.given.len(), at + 1);
         }
-        Ok(Self { text, directives })
+        Ok(Self { text, directives, lines })
+    }
+
+    /// Gives a bad value its line. `None` if no directive has that option.
+    pub fn locate(&self, problem: &BadOption) -> Option<BadScript> {
+        let stated = self.directives.given.iter().zip(&self.lines).filter(|((name, _), _)| *name == problem.option);
+        let mut lines = Vec::from_iter(stated.map(|(_, line)| *line));
+        lines.dedup();
+        let last = *lines.last()?;
+        // Requirement strings are read together. Of any other option, the last counts.
+        Some(BadScript { lines: if problem.option == "-R" { lines } else { vec![last] }, problem: problem.clone() })
     }
 }
 
@@ -47,18 +60,26 @@ fn directive(line: &str) -> Option<&str> {
     (is_directive || (marker.eq_ignore_ascii_case(MARKER) && rest.trim_start().starts_with('-'))).then_some(rest)
 }
 
-/// A script saved on Windows loses its byte order mark and carriage returns. Any other stays byte for byte.
+/// A script saved on Windows or an old Mac loses its byte order mark and carriage returns. Any other stays byte for byte.
 fn as_a_shell_needs_it(saved: &[u8]) -> Vec<u8> {
     let text = saved.strip_prefix("\u{feff}".as_bytes()).unwrap_or(saved);
     let lines = || text.split_inclusive(|byte| *byte == b'\n');
-    if !lines().next().is_some_and(|first| first.ends_with(b"\r\n")) {
+    let has_lone_returns = ends_lines_with_returns(text);
+    if !has_lone_returns && !lines().next().is_some_and(|first| first.ends_with(b"\r\n")) {
         return text.into();
     }
     lines()
         .flat_map(|line| line.strip_suffix(b"\r\n").map_or([line, b""], |line| [line, b"\n"]))
         .flatten()
-        .copied()
+        .map(|byte| if has_lone_returns && *byte == b'\r' { b'\n' } else { *byte })
         .collect()
+}
+
+/// A lone carriage return may be data. It is not if it hides a directive, or makes one comment of the whole script.
+fn ends_lines_with_returns(text: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text.trim_ascii());
+    let hides_directive = |line: &str| line.split('\r').skip(1).any(|hidden| directive(hidden.trim()).is_some());
+    (text.starts_with('#') && text.contains('\r') && !text.contains('\n')) || text.lines().any(hides_directive)
 }
 
 #[cfg(test)]
@@ -83,6 +104,27 @@ mod tests {
         for text in untidy {
             assert_eq!(read(text).unwrap().directives, expected.directives, "{text}");
         }
+    }
+
+    #[test]
+    fn a_lone_carriage_return_ends_a_line_unless_it_may_be_data() {
+        for text in ["#!/bin/sh\r#BSUB -n 2\rtrue\r", "cd /\r#BSUB -n 2\rtrue\n", "#!/bin/sh\n# a\r#BSUB -n 2\ntrue"] {
+            let script = read(text).unwrap();
+            assert_eq!((script.directives.get("-n"), script.text), (Some("2"), text.replace('\r', "\n").into()));
+        }
+        assert_eq!(read("#!/bin/sh\rtrue\r").unwrap().text, b"#!/bin/sh\ntrue\n");
+        for text in ["tr -d '\r' <in\n", "#BSUB -n 2\ntr -d '\r' <in\n"] {
+            assert_eq!(read(text).unwrap().text, text.as_bytes());
+        }
+    }
+
+    #[test]
+    fn a_bad_value_is_traced_to_the_lines_that_count() {
+        let script = read("#BSUB -W 1 -R a\n\n#BSUB -W x\n#BSUB -R b -R c\n").unwrap();
+        let locate = |option| script.locate(&BadOption::new(option, "no")).map(|located| located.to_string());
+        assert_eq!(locate("-W").unwrap(), "line 3 of the script: -W: no");
+        assert_eq!(locate("-R").unwrap(), "line 1 or 4 of the script: -R: no");
+        assert_eq!(locate("-n"), None);
     }
 
     #[test]

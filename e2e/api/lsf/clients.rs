@@ -177,5 +177,21 @@ fn each_client_submits_polls_and_cancels_and_gets_what_it_parses() {
     ] {
         shell.assert_fails(&format!("bsub {options} true"), 255, &[cause, "Job not submitted."]);
     }
+    let long = format!("#BSUB -n 1\r\n{}", ":\r\n".repeat(400_000));
+    for (script, options, cause) in [
+        (&b"#!/bin/sh\r#BSUB -W soon\rtrue\r"[..], "", "line 2 of the script: -W: \"soon\" is not a time"),
+        (b"#BSUB -W soon\n#BSUB -m absent\n", "-W 1", "line 2 of the script: -m: absent: Bad host name"),
+        (b"#BSUB -R rusage[absent=1]\n", "", "line 1 of the script: -R: Error in rusage section"),
+        (b"#BSUB -w done(999)\n", "", "line 1 of the script: -w: 999: No matching job found"),
+        (b"#BSUB -n 1\n", "-n x", "-n: \"x\" is not a whole number"),
+        (b"\xff\xfe#\0B\0", "", "the script is in UTF-16"),
+        (long.as_bytes(), "", "the script is over 1000000 bytes"),
+    ] {
+        fs::write(directory.path().join("job.sh"), script).unwrap();
+        for way in ["<", ""] {
+            let outcome = shell.run(&format!("bsub {options} {way} job.sh"));
+            assert!(outcome.code == Some(255) && outcome.stderr.starts_with(cause), "{outcome:?}");
+        }
+    }
     assert_eq!(cluster.api.list(Kind::BatchJob).len(), ids.len(), "a refused job is withdrawn");
 }

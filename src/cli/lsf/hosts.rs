@@ -1,16 +1,14 @@
 //! `bhosts`, `bmgroup`, `lsload` and `lshosts`
 
-mod survey;
-
 use std::collections::{BTreeMap, BTreeSet};
 
 use strum::IntoEnumIterator;
 
-use self::survey::Host;
 use super::{
     Command,
     columns::{FORMATS, Field, Listing, extended, field, text},
     session::Session,
+    survey::Host,
 };
 use crate::{
     cli::output::{aligned, print, printable},

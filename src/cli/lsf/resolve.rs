@@ -1,9 +1,9 @@
 //! The options of bsub, bmod and bwait whose meaning depends on the cluster.
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use k8s_openapi::api::core::v1::Node;
 
-use super::session::Session;
+use super::{session::Session, survey::UnknownHost};
 use crate::{
     api::{keys::HOSTNAME_LABEL, load_terms, node, policy::Site},
     lsf::{
@@ -43,8 +43,12 @@ pub async fn resolve_requirement(session: &Session, arguments: &Arguments) -> an
     let named = arguments.get("-m").into_iter().flat_map(str::split_whitespace);
     let named = Vec::from_iter(named.filter_map(|item| item.split(['+', '!']).next()));
     if !named.is_empty() && !named.iter().any(|name| matches!(*name, "others" | "all")) {
-        let hosts = Selection::on_label(HOSTNAME_LABEL, "In", session.host_labels(&named).await.context("-m")?);
-        requirement.selection = requirement.selection.and(hosts).map_err(anyhow::Error::msg)?;
+        let labels = session.host_labels(&named).await.map_err(|error| match error.downcast::<UnknownHost>() {
+            Ok(unknown) => BadOption::new("-m", unknown).into(),
+            Err(error) => error.context("-m"),
+        })?;
+        let hosts = Selection::on_label(HOSTNAME_LABEL, "In", labels);
+        requirement.selection = requirement.selection.and(hosts).map_err(|problem| BadOption::new("-m", problem))?;
     }
     Ok((requirement, site))
 }

@@ -23,7 +23,7 @@ use crate::{
     },
     lsf::{
         environment,
-        options::Arguments,
+        options::{Arguments, BadOption},
         requirement::{Requirement, SOURCES},
         script::Script,
         submission::{self, command_line, quote},
@@ -46,11 +46,26 @@ pub struct Request {
 
 impl Request {
     pub async fn new(session: &Session, on_command_line: Arguments) -> anyhow::Result<Self> {
-        let (script, words) = (find_script(&on_command_line.operands)?, on_command_line.operands.clone());
+        let script = find_script(&on_command_line.operands)?;
+        Self::with_script(session, &on_command_line, script.as_ref()).await.map_err(|error| {
+            let of_script = error.downcast_ref::<BadOption>().filter(|bad| !on_command_line.has(&bad.option));
+            of_script.and_then(|bad| script.as_ref()?.locate(bad)).map_or(error, Into::into)
+        })
+    }
+
+    async fn with_script(
+        session: &Session,
+        on_command_line: &Arguments,
+        script: Option<&Script>,
+    ) -> anyhow::Result<Self> {
+        let words = &on_command_line.operands;
         let arguments =
-            on_command_line.over(script.as_ref().map(|script| script.directives.clone()).unwrap_or_default());
+            on_command_line.clone().over(script.map(|script| script.directives.clone()).unwrap_or_default());
         let mut spec = submission::fields(&arguments)?;
-        ensure!(!arguments.has("-I") || !spec.contains_key("array"), "-I: an array cannot be interactive");
+        ensure!(
+            !arguments.has("-I") || !spec.contains_key("array"),
+            BadOption::new("-I", "an array cannot be interactive")
+        );
         let (user, (requirement, site)) = tokio::try_join!(session.user(), resolve_requirement(session, &arguments))?;
         let depends_on = resolve_dependency(session, &arguments).await?;
 
@@ -58,13 +73,13 @@ impl Request {
             [] => "script".into(),
             words => command_line(words).chars().take(200).collect::<String>(),
         };
-        let mut command = match (&script, words.get(1..)) {
+        let mut command = match (script, words.get(1..)) {
             (Some(_), words) => words
                 .iter()
                 .copied()
                 .flatten()
                 .fold("exec \"$LSB_JOBFILENAME\"".into(), |line, word| format!("{line} {}", quote(word))),
-            (None, _) => command_line(&words),
+            (None, _) => command_line(words),
         };
         let mut variables = Vec::from_iter(arguments.all("-env"));
         if let Some(shell) = arguments.get("-L") {
@@ -74,7 +89,8 @@ impl Request {
         let (directory, host) = (submit_directory()?, hostname::get()?.to_string_lossy().into_owned());
         let mut environment = environment::for_job(variables.into_iter(), &env::vars_os().collect());
         environment.extend(format!("LS_SUBCWD={}\0LSB_SUB_HOST={host}\0", directory.display()).bytes());
-        let (salt, script) = (Uuid::new_v4().as_bytes().into(), script.map(|script| script.text).unwrap_or_default());
+        let (salt, script) =
+            (Uuid::new_v4().as_bytes().into(), script.map(|script| script.text.clone()).unwrap_or_default());
         let private = Private { salt, environment, script };
         ensure!(
             private.parts().concat().len() <= LARGEST_PRIVATE,
@@ -101,22 +117,25 @@ impl Request {
 
 /// A file with directives is kept as it is now, since clients delete theirs once bsub has returned.
 fn find_script(words: &[String]) -> anyhow::Result<Option<Script>> {
-    let (known, mut text, most) = (BSUB.known(), Vec::new(), LARGEST_PRIVATE as u64 + 1);
-    let Some(first) = words.first() else {
+    let (mut text, most) = (Vec::new(), LARGEST_PRIVATE as u64 + 1);
+    if let Some(first) = words.first() {
+        let is_read = Path::new(first).is_file()
+            && File::open(first).and_then(|file| file.take(most).read_to_end(&mut text)).is_ok();
+        if !is_read || text.starts_with(b"\x7fELF") {
+            return Ok(None);
+        }
+    } else {
         io::stdin().take(most).read_to_end(&mut text).context("cannot read the script")?;
         ensure!(!text.trim_ascii().is_empty(), "No command is specified");
-        ensure!(
-            !text.starts_with(&[0xff, 0xfe]) && !text.starts_with(&[0xfe, 0xff]),
-            "the script is in UTF-16; save it as UTF-8"
-        );
-        return Ok(Some(Script::new(&text, &known)?));
-    };
-    let is_read =
-        Path::new(first).is_file() && File::open(first).and_then(|file| file.take(most).read_to_end(&mut text)).is_ok();
-    if !is_read || text.starts_with(b"\x7fELF") {
+    }
+    ensure!(!matches!(text[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]), "the script is in UTF-16; save it as UTF-8");
+    let script = Script::new(&text, &BSUB.known())?;
+    if !words.is_empty() && script.directives.given.is_empty() {
         return Ok(None);
     }
-    Ok(Some(Script::new(&text, &known)?).filter(|script| !script.directives.given.is_empty()))
+    // Without its carriage returns, one that was cut short here would seem to fit.
+    ensure!(text.len() <= LARGEST_PRIVATE, "the script is over {LARGEST_PRIVATE} bytes");
+    Ok(Some(script))
 }
 
 /// By the name that the shell knows it by, which is the one that mounts are likely to have.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use anyhow::ensure;
 use k8s_openapi::api::core::v1::Node;
 
+use super::session::Session;
 use crate::{
     api::{
         host_group::{HostGroup, HostGroupSpec, HostGroupStatus},
@@ -13,7 +14,6 @@ use crate::{
         object::Object,
         query::HOSTS_PATH,
     },
-    cli::lsf::session::Session,
     lsf::names::one_name,
     model::{host::HostState, load::LoadIndex, report::HostReport, selector::Labels, time::Time},
     scheduler::Scheduler,
@@ -27,6 +27,10 @@ pub struct Host {
     /// Whether the report has its load and its bookings.
     pub is_live: bool,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}: Bad host name or host group name")]
+pub struct UnknownHost(String);
 
 impl Session {
     /// The hosts that are named, or are in a group that is. With no names, all.
@@ -60,7 +64,7 @@ impl Session {
                 .is_ok_and(|name| report.name.as_str() == name || report.groups.contains(&name.as_str().into()))
         };
         for name in names.iter().map(AsRef::as_ref) {
-            ensure!(hosts.iter().any(|host| is_called(host, name)), "{name}: Bad host name or host group name");
+            ensure!(hosts.iter().any(|host| is_called(host, name)), UnknownHost(name.into()));
         }
         hosts.retain(|host| names.is_empty() || names.iter().any(|name| is_called(host, name.as_ref())));
         Ok(hosts)
