@@ -31,6 +31,8 @@ fn jobs_are_explained_changed_reordered_held_requeued_and_accounted_for() {
     let after = shell.submit("bsub -w 'ended(\"ma*\")' -J reduce true");
     assert_eq!(spec(&after)["dependsOn"], format!("ended({array})"));
     shell.assert_fails("bsub -w 'done(other)' true", 255, &["other: No matching job found"]);
+    shell.assert_fails("bsub -w 'done(0)' true", 255, &["0: No matching job found"]);
+    shell.assert_fails("bmod -W 5 ' 0'", 255, &["Name one whole job"]);
 
     let [early, late] = [(); 2].map(|()| shell.submit("bsub -n 2 true"));
     let (candidate, other) = ("Candidate host pending reasons (1 of 2 hosts):", "Non-candidate host");

@@ -39,10 +39,10 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
 }
 
 async fn until(session: &Session, dependency: &Dependency) -> anyhow::Result<()> {
-    let named = Arguments { operands: dependency.ids().map(|id| id.to_string()).collect(), given: Vec::new() };
+    let ids = Vec::from_iter(dependency.ids().map(|id| id.to_string()));
     let (mut met, mut pause) = (Met::new(), Duration::from_millis(100));
     loop {
-        let listing = session.find(&named, true).await?;
+        let listing = session.by_id(&ids).await?;
         let jobs: Vec<_> = listing.found.iter().map(Progress::of).collect::<anyhow::Result<_>>()?;
         let parents =
             |target: &Target| jobs.iter().filter(|job| job.target == *target).map(Progress::as_parent).collect();

@@ -71,14 +71,11 @@ const USER_FIELDS: &[Field<User>] = &[
 ];
 
 async fn busers(session: Session, arguments: Arguments) -> anyhow::Result<()> {
-    let everyone = Arguments { given: vec![("-u".into(), "all".into())], operands: Vec::new() };
-    let (listing, (policy, _)) = tokio::try_join!(session.find(&everyone, false), session.policy())?;
+    let (jobs, (policy, _)) = tokio::try_join!(session.of_user(None, false), session.policy())?;
     let named = if arguments.operands.is_empty() { vec![session.user().await?] } else { arguments.operands.clone() };
     let mut users: BTreeMap<_, _> =
         named.iter().filter(|name| *name != "all").map(|name| (name.clone(), User::default())).collect();
-    for found in
-        listing.found.iter().filter(|found| named.iter().any(|name| name == "all" || name == found.view.user()))
-    {
+    for found in jobs.iter().filter(|found| named.iter().any(|name| name == "all" || name == found.view.user())) {
         users
             .entry(found.view.user().into())
             .or_default()

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use kube::api::{Patch, PatchParams};
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -113,8 +113,7 @@ async fn bswitch(session: Session, arguments: Arguments) -> anyhow::Result<()> {
 async fn reorder(session: Session, arguments: Arguments, direction: i64) -> anyhow::Result<()> {
     let found = one(&session, &arguments.operands).await?;
     let (user, queue) = (found.view.user().to_owned(), &found.view.status.queue);
-    let others =
-        session.find(&Arguments { given: vec![("-u".into(), "all".into())], operands: Vec::new() }, false).await?.found;
+    let others = session.of_user(None, false).await?;
     let rivals = others
         .iter()
         .filter(|other| other.view.user() == user && other.view.status.queue == *queue && other.asked != found.asked);
@@ -129,8 +128,10 @@ async fn reorder(session: Session, arguments: Arguments, direction: i64) -> anyh
 }
 
 async fn one(session: &Session, ids: &[String]) -> anyhow::Result<Found> {
-    ensure!(ids.len() == 1 && ids[0] != "0" && !ids[0].contains('['), "Name one whole job by its ID");
-    session.find(&Arguments { given: Vec::new(), operands: ids.into() }, true).await?.only()
+    match Vec::from_iter(ids.iter().flat_map(|ids| ids.split_whitespace()))[..] {
+        [id] if id != "0" && !id.contains('[') => session.by_id(&[id]).await?.only(),
+        _ => bail!("Name one whole job by its ID"),
+    }
 }
 
 fn is_pending(found: &Found) -> bool {

@@ -69,8 +69,7 @@ pub async fn resolve_dependency(session: &Session, arguments: &Arguments) -> any
         }
     };
     let parsed: Dependency = by_ids.parse().map_err(|problem| bad(format!("in {by_ids}, {problem}")))?;
-    let ids = parsed.ids().map(|id| id.to_string());
-    let parents = session.find(&Arguments { operands: ids.collect(), ..Arguments::default() }, true).await?;
+    let parents = session.by_id(&Vec::from_iter(parsed.ids().map(|id| id.to_string()))).await?;
     match parents.missing.first() {
         Some(id) => bail!(bad(format!("{id}: No matching job found"))),
         None => Ok(Some(by_ids)),

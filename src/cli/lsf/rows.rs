@@ -93,12 +93,7 @@ impl Session {
             Some(user) if std::env::var("USER").ok().as_deref() != Some(user) => Some(user.into()),
             _ => Some(self.user().await?),
         };
-        let escaped = |user: String| user.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\=");
-        let unfinished = (!with_finished).then(|| "status.phase!=Done,status.phase!=Exited".into());
-        let fields =
-            Vec::from_iter(user.map(|user| format!("spec.user={}", escaped(user))).into_iter().chain(unfinished));
-        let mut found: Vec<_> = self.jobs_with(&fields.join(",")).await?.into_iter().filter_map(Found::whole).collect();
-        found.sort_by_key(|found| found.view.status.id);
+        let mut found = self.of_user(user, with_finished).await?;
         // `-J name[3]` names elements.
         if let Some((_, indices)) = arguments.get("-J").and_then(split_indices) {
             found.iter_mut().filter(|found| found.view.status.array.is_some()).for_each(|found| found.asked += indices);
@@ -106,13 +101,25 @@ impl Session {
         Ok(Listing { found, missing: Vec::new() })
     }
 
-    async fn by_id(&self, asked: &[&str]) -> anyhow::Result<Listing> {
+    /// In the order of their ids. With no user, those of the whole namespace.
+    pub async fn of_user(&self, user: Option<String>, with_finished: bool) -> anyhow::Result<Vec<Found>> {
+        let escaped = |user: String| user.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\=");
+        let unfinished = (!with_finished).then(|| "status.phase!=Done,status.phase!=Exited".into());
+        let fields =
+            Vec::from_iter(user.map(|user| format!("spec.user={}", escaped(user))).into_iter().chain(unfinished));
+        let mut found: Vec<_> = self.jobs_with(&fields.join(",")).await?.into_iter().filter_map(Found::whole).collect();
+        found.sort_by_key(|found| found.view.status.id);
+        Ok(found)
+    }
+
+    /// Each is an id, and perhaps some elements.
+    pub async fn by_id(&self, asked: &[impl AsRef<str>]) -> anyhow::Result<Listing> {
         let id_of = |text: &str| {
             let id = split_indices(text).map_or(text, |(id, _)| id).parse().ok().map(JobId);
             id.with_context(|| format!("{text}: Illegal job ID"))
         };
         let asked: indexmap::IndexMap<_, _> =
-            asked.iter().map(|text| Ok((*text, id_of(text)?))).collect::<anyhow::Result<_>>()?;
+            asked.iter().map(AsRef::as_ref).map(|text| Ok((text, id_of(text)?))).collect::<anyhow::Result<_>>()?;
         let jobs = match asked.len() {
             ..=MOST_SINGLY => try_join_all(asked.values().map(|id| self.jobs_with_id(*id))).await?,
             _ => vec![self.jobs_with("").await?],
