@@ -294,6 +294,10 @@ mod tests {
             ),
             ("-nnodes 2 -R span[hosts=1]", json!({"problem": "-nnodes: it asks for 2 hosts, and span for 1"})),
             ("-nnodes 2 -n 12 -R span[ptile=4]", json!({"problem": "-nnodes: it asks for 2 hosts, and span for 3"})),
+            (
+                "-R hname!=Bad_Host",
+                json!({"resources": {"cpu": "1"}, "nodeSelectorTerms": [{"matchFields": [{"key": "metadata.name", "operator": "NotIn", "values": ["bad-host"]}]}]}),
+            ),
             ("-n 2,4 -R affinity[core(3)]", json!({"resources": {"cpu": "6"}})),
             ("-R cu[maxcus=1]", json!({"problem": "-R: Bad resource requirement syntax: cu[] is not supported"})),
             ("-R rusage[mem]", json!({"problem": "-R: Error in rusage section: \"mem\" is not one NAME=AMOUNT"})),

@@ -2,6 +2,7 @@
 
 use k8s_openapi::api::core::v1::{NodeSelectorRequirement, NodeSelectorTerm};
 
+use super::names::one_name;
 use crate::{
     api::{load_terms, selector::both},
     model::site_index::LoadTest,
@@ -162,7 +163,7 @@ fn condition(name: &str, comparison: Option<&str>, value: &str, negated: bool) -
         }
         ("type" | "model", _, Some("In")) if matches!(value, "any" | "local") => Ok(Selection::every_host()),
         ("hname", _, Some(operator)) => {
-            Ok(Selection::on_field(requirement("metadata.name", operator, vec![value.to_lowercase()])))
+            Ok(Selection::on_field(requirement("metadata.name", operator, vec![one_name(value)?])))
         }
         (_, _, Some(operator)) => Ok(Selection::on_label(name, operator, vec![value.into()])),
         (_, Some(">"), _) => bound("Gt", 0),

@@ -38,6 +38,8 @@ fn the_site_is_shown_and_administered_in_lsfs_terms() {
         ("bhosts", &["calm ok - 4 ", "loaded closed - 8 "]),
         ("bhosts -l watched", &closure),
         ("bmgroup", &["watched loaded"]),
+        ("bmgroup Watched", &["watched loaded"]),
+        ("bjobs -m Calm; bjobs -m Loaded", &[" ana RUN "]),
         ("busers", &["ana - 3 4 2 2 0 0"]),
         ("blimits", &["each ana - - - - 2/3"]),
         ("blimits -json", &["\"LIMITS\": 1"]),

@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     cli::output::{aligned, print, printable},
-    lsf::options::{Arguments, Opt, no_effect, supported},
+    lsf::{
+        names::one_name,
+        options::{Arguments, Opt, no_effect, supported},
+    },
     model::{host::HostState, load::LoadIndex, quantity::RoundedBytes, resources::Resource},
 };
 
@@ -166,9 +169,9 @@ async fn lsload(session: Session, arguments: Arguments) -> anyhow::Result<()> {
 
 async fn bmgroup(session: Session, arguments: Arguments) -> anyhow::Result<()> {
     let mut members = BTreeMap::<_, Vec<_>>::new();
+    let named = Vec::from_iter(arguments.operands.iter().flat_map(|name| one_name(name)));
     for Host { report, .. } in session.survey(&arguments.operands).await? {
-        let is_asked =
-            |group: &&_| arguments.operands.is_empty() || arguments.operands.contains(&ToString::to_string(*group));
+        let is_asked = |group: &&_| named.is_empty() || named.contains(&ToString::to_string(*group));
         report
             .groups
             .iter()

@@ -268,7 +268,9 @@ fn passes(job: &JobView, arguments: &Arguments) -> bool {
         && is("-app", job.spec.run.application.as_ref().map(|profile| profile.as_str()))
         && arguments.get("-J").is_none_or(is_named)
         && arguments.get("-P").is_none_or(|project| project == job.project())
-        && arguments.get("-m").is_none_or(|host| job.hosts().contains(&host.into()))
+        && arguments
+            .get("-m")
+            .is_none_or(|host| one_name(host).is_ok_and(|host| job.hosts().contains(&host.as_str().into())))
 }
 
 fn split_indices(text: &str) -> Option<(&str, &str)> {
