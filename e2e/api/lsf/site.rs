@@ -40,6 +40,7 @@ fn the_site_is_shown_and_administered_in_lsfs_terms() {
         ("bmgroup", &["watched loaded"]),
         ("bmgroup Watched", &["watched loaded"]),
         ("bjobs -m Calm; bjobs -m Loaded", &[" ana RUN "]),
+        ("bjobs -m calm | grep RUN || bjobs -m watched", &[" ana RUN "]),
         ("busers", &["ana - 3 4 2 2 0 0"]),
         ("blimits", &["each ana - - - - 2/3"]),
         ("blimits -json", &["\"LIMITS\": 1"]),

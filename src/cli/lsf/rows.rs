@@ -1,6 +1,9 @@
 //! Finding the jobs that a command line names, with one row for each element of an array.
 
-use std::{collections::HashMap, rc::Rc};
+use std::{
+    collections::{HashMap, HashSet},
+    rc::Rc,
+};
 
 use anyhow::{Context, ensure};
 use futures::future::try_join_all;
@@ -72,14 +75,19 @@ impl Session {
         let mut listing =
             if asked.is_empty() { self.filtered(arguments, with_finished).await? } else { self.by_id(&asked).await? };
         listing.found.retain(|found| passes(&found.view, arguments));
+        if let Some(name) = arguments.read("-m", one_name)? {
+            // The name itself counts too: its host may have gone, or the caller may not list hosts.
+            let known = self.survey(&[&name]).await;
+            let members = known.iter().flatten().map(|host| host.report.name.clone());
+            let hosts: HashSet<_> = members.chain([name.as_str().into()]).collect();
+            listing.found.retain(|found| found.view.hosts().iter().any(|host| hosts.contains(host)));
+            if listing.found.is_empty() {
+                known?;
+            }
+        }
         // A mistyped name must not look like an empty queue.
-        if listing.found.is_empty() {
-            if let Some(queue) = arguments.read("-q", one_name)? {
-                self.require_queue(&queue).await?;
-            }
-            if let Some(host) = arguments.get("-m") {
-                self.host_labels(&[host]).await?;
-            }
+        if let Some(queue) = arguments.read("-q", one_name)?.filter(|_| listing.found.is_empty()) {
+            self.require_queue(&queue).await?;
         }
         Ok(listing)
     }
@@ -268,9 +276,6 @@ fn passes(job: &JobView, arguments: &Arguments) -> bool {
         && is("-app", job.spec.run.application.as_ref().map(|profile| profile.as_str()))
         && arguments.get("-J").is_none_or(is_named)
         && arguments.get("-P").is_none_or(|project| project == job.project())
-        && arguments
-            .get("-m")
-            .is_none_or(|host| one_name(host).is_ok_and(|host| job.hosts().contains(&host.as_str().into())))
 }
 
 fn split_indices(text: &str) -> Option<(&str, &str)> {
