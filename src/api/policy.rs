@@ -68,6 +68,8 @@ pub struct Site {
     pub cluster_name: Option<String>,
     /// The unit of a bare amount of memory, as LSF_UNIT_FOR_LIMITS. Default: MB.
     pub unit: Option<Unit>,
+    /// The unit of a bare amount of tmp. LSF's is MB, unless LSF_ENABLE_TMP_UNIT is set. Default: that of memory.
+    pub tmp_unit: Option<Unit>,
     /// Whether rusage amounts are for each slot, as RESOURCE_RESERVE_PER_TASK. Default: false, for each host.
     pub reserve_per_task: Option<bool>,
     /// The resource that -gpu asks for. Default: nvidia.com/gpu.

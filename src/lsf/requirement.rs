@@ -93,7 +93,7 @@ impl<'a> Conventions<'a> {
         let unit = site.unit.unwrap_or_default();
         Self {
             unit,
-            tmp_unit: unit,
+            tmp_unit: site.tmp_unit.unwrap_or(unit),
             reserves_per_task: site.reserve_per_task == Some(true),
             gpu_resource: site.gpu_resource.as_deref().unwrap_or("nvidia.com/gpu"),
         }

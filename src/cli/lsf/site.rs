@@ -13,6 +13,7 @@ use crate::{
     api::queue::{Queue, QueueStatus},
     cli::output::{aligned, print},
     lsf::options::{Arguments, no_effect},
+    lsf::requirement::Conventions,
     model::array::MOST_ELEMENTS,
 };
 
@@ -58,6 +59,7 @@ pub struct Settings {
     pub cluster: String,
     pub reserves_per_task: bool,
     unit: String,
+    unit_is_for_tmp: bool,
     default_queue: Option<String>,
 }
 
@@ -68,10 +70,12 @@ impl Settings {
         let ((policy, _), queues) = tokio::try_join!(session.policy(), session.all::<Queue>())?;
         let default = queues.iter().find(|queue| queue.status().is_ok_and(|status: QueueStatus| status.default));
         let site = policy.site.unwrap_or_default();
+        let Conventions { unit, tmp_unit, reserves_per_task, .. } = Conventions::of(&site);
         Ok(Self {
             cluster: site.cluster_name.unwrap_or("sluice".into()),
-            reserves_per_task: site.reserve_per_task == Some(true),
-            unit: site.unit.unwrap_or_default().to_string(),
+            reserves_per_task,
+            unit: unit.to_string(),
+            unit_is_for_tmp: tmp_unit == unit,
             default_queue: default.map(|queue| queue.name().into()),
         })
     }
@@ -91,7 +95,7 @@ impl Settings {
         });
         let settings = [
             ("LSF_UNIT_FOR_LIMITS", self.unit.clone()),
-            ("LSF_ENABLE_TMP_UNIT", "Y".into()),
+            ("LSF_ENABLE_TMP_UNIT", switch(self.unit_is_for_tmp)),
             ("LSB_JOB_MEMLIMIT", "Y".into()),
             self.per_task(),
         ];
@@ -99,8 +103,12 @@ impl Settings {
     }
 
     fn per_task(&self) -> (&'static str, String) {
-        ("RESOURCE_RESERVE_PER_TASK", if self.reserves_per_task { "Y" } else { "N" }.into())
+        ("RESOURCE_RESERVE_PER_TASK", switch(self.reserves_per_task))
     }
+}
+
+fn switch(is_on: bool) -> String {
+    if is_on { "Y" } else { "N" }.into()
 }
 
 pub fn listed(pairs: &Pairs, sign: &str) -> String {

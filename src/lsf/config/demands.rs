@@ -68,7 +68,7 @@ impl<'a> Demands<'a> {
     fn require(&mut self, setting: &'a Setting, params: &Params) {
         let mut selection = Selection::every_host();
         let Some(sections) = setting.read(sections) else { return };
-        let site = Conventions { tmp_unit: params.tmp_unit, ..Conventions::of(&params.site) };
+        let site = Conventions::of(&params.site);
         // One by one, so that a demand that is refused takes no other with it.
         for part in sections.into_iter().flat_map(Section::demands) {
             let asked = Asked { sections: vec![part], ..Asked::default() };

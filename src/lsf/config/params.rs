@@ -14,8 +14,6 @@ const LONGEST_CLUSTER_NAME: usize = 39;
 pub struct Params<'a> {
     record: Option<&'a Record>,
     pub site: Site,
-    /// Of a bare amount of temporary space.
-    pub tmp_unit: Unit,
 }
 
 impl<'a> Params<'a> {
@@ -26,14 +24,10 @@ impl<'a> Params<'a> {
         let unit = stated.map(|setting| unit(&setting.value).map_err(|cause| setting.refusal(cause))).transpose()?;
         let remark = "LSF_UNIT_FOR_LIMITS: it is not set, so LSF reads a bare bsub -M as KB, where Sluice reads MB";
         notes.extend(conf.filter(|_| unit.is_none()).map(|conf| conf.place.note(remark)));
-        let site = Site { cluster_name: cluster_name(folder, notes), unit, ..Site::default() };
         let is_for_tmp = conf.and_then(|conf| conf.read("LSF_ENABLE_TMP_UNIT", flag)) == Some(true);
-        let tmp_unit = unit.filter(|_| is_for_tmp).unwrap_or(Unit::MB);
-        if let Some((setting, unit)) = stated.zip(unit).filter(|(_, unit)| *unit != tmp_unit) {
-            setting
-                .note(format!("bsub reads a bare tmp as {unit} too, where LSF reads MB without LSF_ENABLE_TMP_UNIT"));
-        }
-        let mut params = Self { record: folder.params.records("Parameters").first(), site, tmp_unit };
+        let tmp_unit = (!is_for_tmp && unit.is_some_and(|unit| unit != Unit::MB)).then_some(Unit::MB);
+        let site = Site { cluster_name: cluster_name(folder, notes), unit, tmp_unit, ..Site::default() };
+        let mut params = Self { record: folder.params.records("Parameters").first(), site };
         let per_task = ["RESOURCE_RESERVE_PER_TASK", "RESOURCE_RESERVE_PER_SLOT"].map(|key| params.is_on(key));
         params.site.reserve_per_task = per_task.contains(&true).then_some(true);
         Ok(params)

@@ -145,7 +145,7 @@ fn maxima(setting: &Setting, by_host: bool, known: &Known, mapping: &Mapping) ->
         }
         "JOBS" => ("jobs", amount(whole(text)?)),
         "MEM" => ("memory", size(text, unit)?),
-        "TMP" => ("ephemeral-storage", size(text, mapping.params.tmp_unit)?),
+        "TMP" => ("ephemeral-storage", size(text, Conventions::of(&mapping.params.site).tmp_unit)?),
         _ => {
             let mut maxima = Quantities::new();
             for (name, most) in pairs(text)? {

@@ -162,6 +162,6 @@ fn temporary_space_is_in_megabytes_unless_the_site_says_otherwise() {
         let requests = yaml(&format!("{{memory: 2Gi, ephemeral-storage: {expected}}}"));
         assert_eq!(site.spec("Queue q")["defaultRequests"], requests);
         assert_eq!(site.spec("Policy cluster")["limits"]["l"]["max"]["ephemeral-storage"], expected);
-        assert_eq!(site.notes.iter().any(|note| note.contains("bsub reads a bare tmp as GB")), switch.is_empty());
+        assert_eq!(site.spec("Policy cluster")["site"]["tmpUnit"] == "MB", switch.is_empty());
     }
 }
