@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{
-    batch_job::{BatchJobSpec, MOST_TASKS},
+    batch_job::{BatchJob, BatchJobSpec, MOST_TASKS},
     keys::{API_VERSION, INDEX_LABEL, JOB_LABEL, RANK_LABEL},
-    object::Invalid,
+    object::{Invalid, Object},
 };
 use crate::model::{
     array::Array,
@@ -44,6 +44,10 @@ impl Layout {
             tasks: 1,
             span: Span::Any,
         }
+    }
+
+    pub fn of(job: &Object<BatchJob>) -> Result<Self, Invalid> {
+        Self::new(job.name(), job.uid(), &job.spec()?)
     }
 
     pub fn new(job: &str, uid: Uid, spec: &BatchJobSpec) -> Result<Self, Invalid> {

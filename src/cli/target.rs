@@ -5,7 +5,7 @@ use kube::{Api, Client, api::ListParams};
 
 use crate::{
     api::{
-        batch_job::{BatchJob, BatchJobSpec},
+        batch_job::BatchJob,
         job_layout::Layout,
         job_status::{BatchJobStatus, ElementResults},
         object::Object,
@@ -103,7 +103,7 @@ impl<'a> JobTarget<'a> {
 
     /// The elements that it names, or all; `None` if the job is no array.
     pub fn select(&self, job: &Object<BatchJob>) -> anyhow::Result<Option<Selection>> {
-        let layout = job.spec().and_then(|spec: BatchJobSpec| Layout::new(job.name(), job.uid(), &spec));
+        let layout = Layout::of(job);
         let Some(indices) = self.indices else {
             let array = layout.ok().filter(|layout| layout.is_array).map(|layout| layout.array);
             return Ok(array.map(|array| Selection { elements: array.all(), array }));

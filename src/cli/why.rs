@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     api::{
-        batch_job::{BatchJob, BatchJobSpec},
+        batch_job::BatchJob,
         job_layout::Layout,
         object::Object,
         pod::PodFacts,
@@ -131,7 +131,7 @@ async fn about_job(client: &Client, namespace: &str, target: &JobTarget<'_>, now
 }
 
 fn gang(job: &Object<BatchJob>) -> Option<String> {
-    let layout = Layout::new(job.name(), job.uid(), &job.spec::<BatchJobSpec>().ok()?).ok().filter(Layout::is_gang)?;
+    let layout = Layout::of(job).ok().filter(Layout::is_gang)?;
     let span = match layout.span {
         Span::Any => String::new(),
         Span::OneHost => ", all on one host".into(),

@@ -43,7 +43,7 @@ async fn run(session: Session, arguments: Arguments) -> anyhow::Result<()> {
     let run = &row.job.spec.run;
     print("<< output from stdout >>")?;
     let Some(output) = facts::file(row, &run.output) else {
-        let layout = Layout::new(found.job.name(), found.job.uid(), &found.job.spec()?)?;
+        let layout = Layout::of(&found.job)?;
         let selection = JobTarget::new(&found.asked).select(&found.job)?;
         let element = selection.and_then(|selection| selection.elements.iter().next()).unwrap_or(Element(0));
         let pod = layout.pod_name(element, layout.parts().next().context("the job has no pod")?);

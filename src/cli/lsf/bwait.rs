@@ -67,7 +67,7 @@ struct Progress {
 
 impl Progress {
     fn of(found: &Found) -> anyhow::Result<Self> {
-        let (array, rows) = (Layout::new(found.job.name(), found.job.uid(), &found.job.spec()?)?.array, found.rows()?);
+        let (array, rows) = (Layout::of(&found.job)?.array, found.rows()?);
         let (mut results, mut running) = (Results::default(), ElementSet::default());
         let mut by_index = Vec::from_iter(array.all().iter());
         by_index.sort_by_key(|element: &Element| array.index(*element));
