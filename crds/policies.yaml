@@ -211,6 +211,15 @@ spec:
                   reservePerTask:
                     description: 'Whether rusage amounts are for each slot, as RESOURCE_RESERVE_PER_TASK. Default: false, for each host.'
                     type: boolean
+                  tmpUnit:
+                    description: 'The unit of a bare amount of tmp. LSF''s is MB, unless LSF_ENABLE_TMP_UNIT is set. Default: that of memory.'
+                    enum:
+                    - KB
+                    - MB
+                    - GB
+                    - TB
+                    - null
+                    type: string
                   unit:
                     description: 'The unit of a bare amount of memory, as LSF_UNIT_FOR_LIMITS. Default: MB.'
                     enum:

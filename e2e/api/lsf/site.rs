@@ -21,6 +21,7 @@ fn the_site_is_shown_and_administered_in_lsfs_terms() {
     cluster.add_node("loaded", 8);
     let _agent = SimulatedAgent::start(&cluster, "loaded", &[("r1m", 7.5)]);
     cluster.api.create(host_group("watched", json!({"hosts": ["loaded"], "loadSched": {"r1m": 3.5}})));
+    cluster.api.create(host_group("quiet", json!({"hosts": ["calm"]})));
     cluster.api.create(queue("batch", json!({"default": true, "priority": 42, "maxCapacity": {"cpu": 10}})));
     let limits = json!({"each": {"per": ["user"], "max": {"cpu": 3}}});
     cluster.api.create(policy(json!({"limits": limits, "site": {"clusterName": "alpha", "unit": "GB"}})));
@@ -40,7 +41,7 @@ fn the_site_is_shown_and_administered_in_lsfs_terms() {
         ("bmgroup", &["watched loaded"]),
         ("bmgroup Watched", &["watched loaded"]),
         ("bjobs -m Calm; bjobs -m Loaded", &[" ana RUN "]),
-        ("bjobs -m calm | grep RUN || bjobs -m watched", &[" ana RUN "]),
+        ("bjobs -m quiet", &[" ana RUN "]),
         ("busers", &["ana - 3 4 2 2 0 0"]),
         ("blimits", &["each ana - - - - 2/3"]),
         ("blimits -json", &["\"LIMITS\": 1"]),

@@ -12,8 +12,10 @@ use super::{Command, session::Session};
 use crate::{
     api::queue::{Queue, QueueStatus},
     cli::output::{aligned, print},
-    lsf::options::{Arguments, no_effect},
-    lsf::requirement::Conventions,
+    lsf::{
+        options::{Arguments, no_effect},
+        requirement::Conventions,
+    },
     model::array::MOST_ELEMENTS,
 };
 

@@ -12,9 +12,12 @@ use super::{
     values::{amount, names, pairs, size, whole},
     week::Week,
 };
-use crate::api::{
-    policy::{Licence, Limit, Per},
-    scalars::{Names, Quantities},
+use crate::{
+    api::{
+        policy::{Licence, Limit, Per},
+        scalars::{Names, Quantities},
+    },
+    lsf::requirement::Conventions,
 };
 
 const MOST_LICENCES: usize = 1000;
