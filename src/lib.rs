@@ -7,6 +7,7 @@ mod cluster_time;
 mod connection;
 mod exposition;
 mod http_get;
+mod listing;
 pub mod lsf;
 pub mod model;
 pub mod operator;

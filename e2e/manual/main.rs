@@ -4,5 +4,6 @@
 pub mod harness;
 
 mod blocks;
+mod layers;
 mod links;
 mod names;

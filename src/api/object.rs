@@ -11,7 +11,7 @@ use k8s_openapi::{
     },
     apimachinery::pkg::apis::meta::v1::{self as meta, ObjectMeta, OwnerReference},
 };
-use kube::{Api, Resource, api::ListParams};
+use kube::Resource;
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
@@ -127,23 +127,6 @@ impl Object<StorageClass> {
             volume_binding_mode: self.volume_binding_mode.clone(),
             allowed_topologies: self.allowed_topologies.clone(),
             ..StorageClass::default()
-        }
-    }
-}
-
-/// What `keep` makes of each object in a list, which is read a page at a time.
-pub async fn list<K, T>(
-    api: &Api<Object<K>>,
-    params: ListParams,
-    keep: impl Fn(Object<K>) -> Option<T>,
-) -> kube::Result<Vec<T>> {
-    let (mut page, mut kept) = (params.limit(1000), Vec::new());
-    loop {
-        let list = api.list(&page).await?;
-        kept.extend(list.items.into_iter().filter_map(&keep));
-        match list.metadata.continue_.filter(|token| !token.is_empty()) {
-            Some(token) => page = page.continue_token(&token),
-            None => return Ok(kept),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{
     output::{Format, cell, table},
     target::Scope,
 };
-use crate::{api::object::list, model::names::QueueName};
+use crate::{listing::list, model::names::QueueName};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {

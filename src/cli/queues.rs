@@ -12,10 +12,11 @@ use super::{
 };
 use crate::{
     api::{
-        object::{Object, list},
+        object::Object,
         queue::{Queue, QueueSpec, QueueStatus},
         scalars::{Quantities, stated},
     },
+    listing::list,
     model::resources::Resource,
 };
 

@@ -11,11 +11,14 @@ use super::{
     lease::Candidate,
     patches::{remove_finalizer, set_taint},
 };
-use crate::api::{
-    keys::{JOB_LABEL, RESULT_FINALIZER, STAND_IN_LABEL},
-    node,
-    object::{Object, list},
-    stand_in::Stage,
+use crate::{
+    api::{
+        keys::{JOB_LABEL, RESULT_FINALIZER, STAND_IN_LABEL},
+        node,
+        object::Object,
+        stand_in::Stage,
+    },
+    listing::list,
 };
 
 const OPERATOR_GONE_WITHIN: Duration = Duration::from_mins(2);

@@ -12,11 +12,12 @@ use crate::{
     api::{
         host_group::{HostGroup, HostGroupSpec},
         node,
-        object::{Object, list},
+        object::Object,
         policy::Policy,
         queue::{Queue, QueueSpec},
         scalars::{Quantities, stated},
     },
+    listing::list,
     model::{
         host::{self, Host},
         queue,

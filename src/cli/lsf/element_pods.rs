@@ -8,9 +8,10 @@ use crate::{
     api::{
         job_status::ChunkRecord,
         keys::{ELEMENTS_ANNOTATION, INDEX_LABEL, JOB_LABEL},
-        object::{Object, list},
+        object::Object,
         pod::PodFacts,
     },
+    listing::list,
     model::{
         array::Array,
         chunk::{ChunkNumber, split_heading},

@@ -15,12 +15,9 @@ use super::{
     session::{Job, Session},
 };
 use crate::{
-    api::{
-        keys::JOB_LABEL,
-        object::{Object, list},
-        pod::PodFacts,
-    },
+    api::{keys::JOB_LABEL, object::Object, pod::PodFacts},
     cli::{job_view::JobView, simulation::Simulation, target::JobTarget},
+    listing::list,
     lsf::{
         names::one_name,
         options::{Arguments, Opt, supported},

@@ -16,12 +16,13 @@ use crate::{
     api::{
         batch_job::BatchJob,
         job_status::BatchJobStatus,
-        object::{Object, list},
+        object::Object,
         policy::{POLICY_NAME, Policy, PolicySpec, PolicyStatus},
         queue::Queue,
         scalars::Span,
     },
     cli::{kubeconfig::connect, operator_link::Link, output::error_text},
+    listing::list,
 };
 
 const PATIENCE_VARIABLE: &str = "SLUICE_RETRY_FOR";

@@ -15,18 +15,13 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use crate::{
-    api::{
-        batch_job::BatchJob,
-        host_group::HostGroup,
-        object::{Object, list},
-        policy::Policy,
-        queue::Queue,
-    },
+    api::{batch_job::BatchJob, host_group::HostGroup, object::Object, policy::Policy, queue::Queue},
     cli::{
         kubeconfig::connect,
         output::{complain, print},
         simulation,
     },
+    listing::list,
     sim::{
         snapshot::{self, JobFacts, PodTrace, Pods},
         trace::history::{Header, VERSION},
