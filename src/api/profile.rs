@@ -12,7 +12,7 @@ use super::{
     command::{CommandSpec, OutputFile, secret_name},
     load_terms,
     policy::Account,
-    scalars::{Quantities, Quantity},
+    scalars::{Quantities, Quantity, can_be_overcommitted},
     selector::both,
     template::Template,
 };
@@ -83,7 +83,7 @@ impl Profile<'_> {
         let mut template = json!(template);
         let resources = &mut template["spec"]["containers"][0]["resources"];
         for (name, request) in job.resources.iter().flatten() {
-            let is_exact = !matches!(name.as_str(), "cpu" | "memory" | "ephemeral-storage");
+            let is_exact = !can_be_overcommitted(name);
             let of_profile = serde_json::from_value::<Quantity>(resources["limits"][name].clone()).ok();
             resources["requests"][name] = json!(request);
             if is_exact || of_profile.is_some_and(|limit| limit.0 < request.0) {
@@ -165,7 +165,7 @@ impl RunnerImage {
         for amounts in
             resources.as_object_mut().into_iter().flatten().filter_map(|(_, amounts)| amounts.as_object_mut())
         {
-            amounts.retain(|name, _| matches!(name.as_str(), "cpu" | "memory" | "ephemeral-storage"));
+            amounts.retain(|name, _| can_be_overcommitted(name));
         }
         json!({
             "name": RUNNER,

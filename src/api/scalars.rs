@@ -37,6 +37,11 @@ pub fn quantities(amounts: impl IntoIterator<Item = (Resource, Amount)>) -> Quan
     amounts.into_iter().map(|(resource, amount)| (resource.to_string(), Quantity(resource.quantity(amount)))).collect()
 }
 
+/// For any other resource, such as a device or huge pages, a container's limit must equal its request.
+pub fn can_be_overcommitted(resource: &str) -> bool {
+    matches!(resource, "cpu" | "memory" | "ephemeral-storage")
+}
+
 impl TryFrom<Value> for Quantity {
     type Error = BadQuantity;
 

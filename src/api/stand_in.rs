@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::{
     keys::{BUSY_TAINT, HOSTNAME_LABEL, QUEUE_LABEL, STAND_IN_LABEL, STAND_IN_SCHEDULER},
     object::Object,
-    scalars::quantities,
+    scalars::{can_be_overcommitted, quantities},
 };
 use crate::model::{
     constraints::{HostPort, Toleration},
@@ -33,8 +33,7 @@ pub struct Manifest {
 impl Manifest {
     pub fn new(stand_in: &StandIn, image: &str) -> Self {
         let asked = || stand_in.requests.iter().filter(|(resource, _)| *resource != Resource::Pods);
-        // Devices and huge pages cannot be overcommitted, so their limits must equal their requests.
-        let exact = asked().filter(|(name, _)| !matches!(name.as_str(), "cpu" | "memory" | "ephemeral-storage"));
+        let exact = asked().filter(|(name, _)| !can_be_overcommitted(name.as_str()));
         // A toleration with no key would cover them all.
         let tolerations = stand_in.tolerations.iter().filter(|toleration| {
             toleration

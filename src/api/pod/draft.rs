@@ -12,7 +12,7 @@ use crate::{
         keys::{SCALE_DOWN_ANNOTATIONS, SCHEDULER_NAME},
         object::{Invalid, Object, decode},
         profile::RunnerImage,
-        scalars::{Quantities, Quantity, quantities},
+        scalars::{Quantities, Quantity, can_be_overcommitted, quantities},
         template::Template,
     },
     model::{
@@ -134,9 +134,7 @@ impl Draft {
         let added = quantities(queue.requests_to_add(&self.spec.stated_resources()));
         if let Some(first) = self.spec.containers.first_mut() {
             fill(&mut first.resources.requests, &added);
-            // Devices and huge pages cannot be overcommitted, so their limits must equal their requests.
-            let exact =
-                added.into_iter().filter(|(name, _)| !matches!(name.as_str(), "cpu" | "memory" | "ephemeral-storage"));
+            let exact = added.into_iter().filter(|(name, _)| !can_be_overcommitted(name));
             first.resources.limits.extend(exact);
         }
 
