@@ -57,7 +57,7 @@ pub struct Progress {
     pub preparing: bool,
     /// The kubelet's cause for a container that cannot start.
     pub stuck: Option<String>,
-    /// Whether it failed because the runtime could not start its command. Nothing of it ran.
+    /// Whether it failed because the runtime could not start its command. None of the job's own work ran.
     pub start_failed: bool,
     /// Why its kubelet would not admit it.
     pub turned_away: Option<String>,
@@ -100,6 +100,9 @@ impl Progress {
         let command_ran = matches!(status.phase.as_str(), "Running" | "Succeeded")
             || status.containers().any(|container| container.name == JOB_CONTAINER && container.has_run());
         let ran = command_ran || status.containers().any(|container| container.name != RUNNER && container.has_run());
+        // A `command` job's other containers are its profile's, and do none of its work.
+        let is_command = status.init_container_statuses.iter().any(|container| container.name == RUNNER);
+        let work_ran = if is_command { command_ran } else { ran };
         let refused = status.phase == "Failed" && !matches!(status.reason.as_str(), "" | "DeadlineExceeded");
         let waits = || status.containers().filter_map(|container| container.state.waiting.as_ref());
         let stuck = waits().find(|wait| !ORDINARY_WAITS.contains(&wait.reason.as_deref().unwrap_or_default()));
@@ -111,7 +114,7 @@ impl Progress {
             stuck: stuck.map(|wait| {
                 cause(wait.reason.as_deref().unwrap_or_default(), wait.message.as_deref().unwrap_or_default())
             }),
-            start_failed: finished && !ran && status.containers().any(ContainerStatus::could_not_start),
+            start_failed: finished && !work_ran && status.containers().any(ContainerStatus::could_not_start),
             turned_away: (refused && !ran).then(|| cause(&status.reason, &status.message)),
             ending: status
                 .killed_for_memory(spec)
@@ -317,6 +320,25 @@ mod tests {
     fn a_pod_that_failed_before_any_container_ran_was_turned_away() {
         let progress = progress("", "{phase: Failed, reason: OutOfcpu, message: no room}");
         assert_eq!(progress.turned_away.as_deref(), Some("OutOfcpu: no room"));
+    }
+
+    #[test]
+    fn a_command_can_fail_to_start_after_its_profiles_containers_have_run() {
+        let start_failed = |first: &str, end: &str| {
+            let done = "state: {terminated: {exitCode: 0}}";
+            let status = format!(
+                "{{phase: Failed, initContainerStatuses: [{{name: {first}, {done}}}, {{name: side, {done}}}],
+                  containerStatuses: [{{name: job, state: {{terminated: {{exitCode: 5, {end}}}}}}}]}}"
+            );
+            progress("", &status).start_failed
+        };
+        let reports = [r#"{"preExecFailed": 5}"#, r#"{"cannotOpen": "out"}"#, r#"{"cannotStart": "no home"}"#];
+        for report in reports {
+            assert!(start_failed(RUNNER, &format!("message: '{report}'")), "{report}");
+        }
+        assert!(start_failed(RUNNER, "reason: StartError"));
+        assert!(!start_failed(RUNNER, "reason: Error"));
+        assert!(!start_failed("own", "reason: StartError"), "a template's init container is the job's own work");
     }
 
     #[test]
