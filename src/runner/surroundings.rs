@@ -25,6 +25,9 @@ use crate::model::{
 /// The pod's own variables that start so describe it, and not the host that the job came from.
 const OF_THE_POD: [&str; 6] = ["HOSTNAME", "LSB_", "SLUICE_", "KUBERNETES_", "NVIDIA_", "CUDA_VISIBLE_DEVICES"];
 
+/// Linux starts no program that is given a longer `NAME=value`, counting its closing zero byte.
+const LONGEST_VARIABLE: usize = 128 << 10;
+
 pub struct Surroundings {
     directory: PathBuf,
     variables: BTreeMap<OsString, OsString>,
@@ -43,7 +46,7 @@ impl Surroundings {
 
         let mut surroundings = Self { variables: environment(&private.environment), directory: PathBuf::new() };
         surroundings.set([
-            ("LSB_HOSTS", Some(slots.join(" ").into())),
+            ("LSB_HOSTS", host_list(&slots)),
             (
                 "LSB_MCPU_HOSTS",
                 Some(Vec::from_iter(hosts.split(' ').map(|host| format!("{host} {}", launch.slots))).join(" ").into()),
@@ -118,6 +121,12 @@ pub fn redirect(launch: &Launch, index: &str, command: &mut Command) -> anyhow::
     Ok(())
 }
 
+/// LSF too leaves the variable out where it would be too long.
+fn host_list(slots: &[&str]) -> Option<OsString> {
+    let list = slots.join(" ");
+    ("LSB_HOSTS=".len() + list.len() < LONGEST_VARIABLE).then(|| list.into())
+}
+
 fn scratch() -> PathBuf {
     Path::new(RUNNER_DIRECTORY).join("scratch")
 }
@@ -164,4 +173,18 @@ fn open(Redirect { path, overwrite }: &Redirect, index: &str, ending: &str) -> a
 
 fn expanded(path: &str, index: &str) -> String {
     expand(path, &env::var("LSB_JOBID").unwrap_or_default(), index)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_starts_however_many_slots_it_has() {
+        for (slots, is_listed) in [(1, true), (65_531, true), (65_532, false)] {
+            let list = host_list(&vec!["h"; slots]);
+            assert_eq!(list.is_some(), is_listed, "{slots}");
+            Command::new("/bin/sh").args(["-c", ":"]).envs(list.map(|list| ("LSB_HOSTS", list))).status().unwrap();
+        }
+    }
 }
