@@ -2,11 +2,23 @@
 
 use std::{collections::BTreeMap, ffi::OsString, os::unix::ffi::OsStrExt};
 
+/// They describe the submitter's own job or devices. A pod has each only where it applies, so it might not replace them.
+const NOT_INHERITED: [&str; 7] = [
+    "LSB_JOBINDEX_END",
+    "LSB_JOBINDEX_STEP",
+    "SLUICE_MASTER",
+    "SLUICE_RANK",
+    "SLUICE_TASKS",
+    "CUDA_VISIBLE_DEVICES",
+    "NVIDIA_VISIBLE_DEVICES",
+];
+
 /// Each of the `lists` is a value of `-env`. Returns `NAME=value`, each followed by a zero byte.
 pub fn for_job<'a>(lists: impl Iterator<Item = &'a str>, own: &BTreeMap<OsString, OsString>) -> Vec<u8> {
     let items: Vec<_> = lists.flat_map(items).collect();
     let mut chosen =
         if items.is_empty() || items.iter().any(|item| item == "all") { own.clone() } else { BTreeMap::new() };
+    chosen.retain(|name, _| !NOT_INHERITED.iter().any(|left_out| name == left_out));
     for item in &items {
         match (item.split_once('='), item.strip_prefix('~')) {
             (Some((name, value)), _) => _ = chosen.insert(name.into(), value.into()),
@@ -53,5 +65,15 @@ mod tests {
         for (lists, expected) in cases {
             assert_eq!(for_job(lists.iter().copied(), &own), expected.as_bytes());
         }
+    }
+
+    #[test]
+    fn what_describes_the_submitters_job_is_passed_on_only_by_name() {
+        let names = ["CUDA_VISIBLE_DEVICES", "LSB_JOBINDEX_END", "SLUICE_NAMESPACE", "SLUICE_RANK"];
+        let own = BTreeMap::from(names.map(|name| (name.into(), "1".into())));
+        let given = |lists: &[&str]| String::from_utf8(for_job(lists.iter().copied(), &own)).unwrap();
+        assert_eq!(given(&[]), "SLUICE_NAMESPACE=1\0");
+        let asked = given(&["all, SLUICE_RANK, CUDA_VISIBLE_DEVICES=2"]);
+        assert_eq!(asked, "CUDA_VISIBLE_DEVICES=2\0SLUICE_NAMESPACE=1\0SLUICE_RANK=1\0");
     }
 }
