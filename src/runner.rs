@@ -45,8 +45,11 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     };
     let (code, report) =
         launch(shell).await.unwrap_or_else(|error| (CANNOT_START, Some(Report::CannotStart(format!("{error:#}")))));
-    if let Some(report) = report {
-        fs::write(TERMINATION_LOG, serde_json::to_vec(&report)?).context("cannot report")?;
+    // The exit code is the job's, with or without a report.
+    if let Some(report) = report
+        && let Err(error) = fs::write(TERMINATION_LOG, serde_json::to_vec(&report)?)
+    {
+        eprintln!("sluice: cannot report: {error}");
     }
     Ok(code.into())
 }
