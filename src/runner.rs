@@ -1,6 +1,7 @@
 //! The first process in a `command` job's pod. It gives the command its surroundings, and passes on the order to stop.
 
 mod chunk;
+mod clock;
 mod handover;
 mod processes;
 mod surroundings;

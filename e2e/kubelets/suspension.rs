@@ -3,9 +3,10 @@
 use serde_json::json;
 
 use crate::{
-    harness::{command::assert_mentions, wait},
+    harness::{command::assert_mentions, manifest::command_job, wait},
     release,
     site::{Site, UNTIL_TOLD, a_process_mentions, small_job},
+    submitter::{Submitter, share_directory},
 };
 
 /// Prints 1, 2, 3 and so on. The count is in memory alone, so a restart would show.
@@ -50,6 +51,29 @@ fn a_suspended_job_stands_still_outlasts_its_run_limit_and_goes_on_from_where_it
     site.until_running("counter");
     until_counted_past(&site, "counter", stopped_at + 10);
     site.until_job("counter", "Exited", "RunLimit");
+}
+
+#[test]
+fn only_time_spent_running_brings_a_command_the_signal_of_its_run_limit() {
+    let site = Site::new();
+    let alice = Submitter::new(&site, "alice", &share_directory(&site));
+    let spec = json!({"user": "alice", "runLimit": "20s", "resources": {"cpu": "10m"}});
+    let submit = |name| alice.kubectl.apply(command_job(name, "sleep 600").spec(spec.clone()));
+    for job in ["killed", "limited"] {
+        submit(job);
+        suspend(&site, job);
+    }
+    submit("clock");
+    site.until_job("clock", "Exited", "RunLimit");
+
+    for job in ["limited", "killed"] {
+        site.set_suspend(job, false);
+        site.until_running(job);
+    }
+    alice.run(&["kill", "killed"]).output();
+    for (job, code) in [("killed", 130), ("limited", 140)] {
+        wait::until_eq("the exit code", || site.status(job)["exitCode"].clone(), code);
+    }
 }
 
 #[test]

@@ -10,7 +10,10 @@ use std::{
 
 use anyhow::Context;
 
-use super::{Runner, TERMINATION_LOG, handover, processes::Stop};
+use super::{
+    Runner, TERMINATION_LOG, handover,
+    processes::{Stop, Watch},
+};
 use crate::model::{
     array::{Array, Finder},
     chunk::{Assignment, Journal, ORDERS_DIRECTORY, SLICE, Turn, WITHDRAWN_FILE, heading},
@@ -22,8 +25,6 @@ use crate::model::{
 const INTERRUPTED: u8 = 143;
 /// More than one turn can add to a journal.
 const ROOM_FOR_A_TURN: usize = 48;
-/// A longer time between two looks at the clock was spent frozen, and does not count against a run limit.
-const LONGEST_STEP: Duration = Duration::from_secs(2);
 /// Under cgroup v2 and v1.
 const MEMORY_EVENTS: [&str; 2] = ["/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control"];
 
@@ -48,9 +49,8 @@ pub async fn run(runner: &mut Runner, assignment: &Assignment) -> anyhow::Result
             continue;
         }
 
-        let mut clock = RunClock { last: Instant::now(), total: Duration::ZERO };
-        let mut watch = || match (clock.read(Instant::now()), assignment.run_limit) {
-            (time, Some(limit)) if time >= limit => Some(Stop::RunLimit),
+        let mut watch = |run_time: Duration| match assignment.run_limit {
+            Some(limit) if run_time >= limit => Some(Stop::RunLimit),
             _ => orders.withdraws(element).then_some(Stop::Withdrawn),
         };
         let turn = tokio::select! {
@@ -70,7 +70,7 @@ pub async fn run(runner: &mut Runner, assignment: &Assignment) -> anyhow::Result
     Ok(if runner.supervisor.is_stopping() { INTERRUPTED } else { 0 })
 }
 
-async fn take_turn(runner: &mut Runner, index: u32, watch: &mut dyn FnMut() -> Option<Stop>) -> Turn {
+async fn take_turn(runner: &mut Runner, index: u32, watch: Watch<'_>) -> Turn {
     // An element's result does not depend on its log.
     let _ = io::stdout().write_all(heading(index).as_bytes());
     let kills_before = kills_for_memory();
@@ -128,31 +128,5 @@ impl Orders {
             self.text = text;
         }
         self.withdrawn.contains(element)
-    }
-}
-
-/// An element's run time. The runner is frozen along with it, and so sees a suspension only as a leap of the clock.
-struct RunClock {
-    last: Instant,
-    total: Duration,
-}
-
-impl RunClock {
-    fn read(&mut self, now: Instant) -> Duration {
-        self.total += now.duration_since(std::mem::replace(&mut self.last, now)).min(LONGEST_STEP);
-        self.total
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn time_spent_frozen_is_not_run_time() {
-        let start = Instant::now();
-        let mut clock = RunClock { last: start, total: Duration::ZERO };
-        let times = [1, 2, 3600, 3601].map(|seconds| clock.read(start + Duration::from_secs(seconds)).as_secs());
-        assert_eq!(times, [1, 2, 4, 5]);
     }
 }

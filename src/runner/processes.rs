@@ -20,6 +20,7 @@ use tokio::{
     time::{Instant, Interval, MissedTickBehavior, interval_at, sleep_until},
 };
 
+use super::clock::RunClock;
 use crate::model::launch::Usage;
 
 /// LSF's JOB_TERMINATE_INTERVAL.
@@ -38,18 +39,19 @@ pub enum Stop {
     Withdrawn,
 }
 
-/// Is asked, time and again, whether an element is to be stopped while its pod goes on.
-pub type Watch<'a> = &'a mut dyn FnMut() -> Option<Stop>;
+/// Is asked, time and again, whether an element that has run for so long is to be stopped while its pod goes on.
+pub type Watch<'a> = &'a mut dyn FnMut(Duration) -> Option<Stop>;
 
 pub struct Supervisor {
     children: unix::Signal,
     terminate: unix::Signal,
     /// The kubelet gives no cause for stopping a pod, so the time has to tell.
-    run_limit_at: Option<Instant>,
+    run_limit: Option<Duration>,
     is_stopping: bool,
     peak_memory: u64,
     /// Of the present element.
     began: Instant,
+    clock: RunClock,
     groups: Vec<Pid>,
     stopped_for: Option<Stop>,
 }
@@ -81,10 +83,11 @@ impl Supervisor {
         Ok(Self {
             children: signal(SignalKind::child())?,
             terminate: signal(SignalKind::terminate())?,
-            run_limit_at: run_limit.and_then(|limit| Instant::now().checked_add(limit.saturating_sub(CLOCK_SLACK))),
+            run_limit,
             is_stopping: false,
             peak_memory: 0,
             began: Instant::now(),
+            clock: RunClock::start(),
             groups: Vec::new(),
             stopped_for: None,
         })
@@ -107,7 +110,7 @@ impl Supervisor {
     }
 
     pub fn begin_element(&mut self) {
-        (self.began, self.stopped_for) = (Instant::now(), None);
+        (self.began, self.clock, self.stopped_for) = (Instant::now(), RunClock::start(), None);
     }
 
     /// Why the element was cut short.
@@ -134,6 +137,7 @@ impl Supervisor {
             (signals, next_signal) = (&[Signal::SIGKILL], next_signal + LAST_WORDS);
         }
         loop {
+            let run_time = self.clock.read();
             exit = reap(group).or(exit);
             if let Some(exit) = exit.filter(|_| signals.is_empty() || killpg(group, None).is_err()) {
                 return Ok(exit);
@@ -142,13 +146,13 @@ impl Supervisor {
                 _ = self.children.recv() => {}
                 _ = samples.tick() => self.peak_memory = self.peak_memory.max(resident_memory(group)),
                 _ = looks.tick(), if cause.is_none() && watch.is_some() => {
-                    cause = watch.as_mut().and_then(|watch| watch());
+                    cause = watch.as_mut().and_then(|watch| watch(run_time));
                     signals = cause.map_or(&[], |cause| series(cause == Stop::RunLimit));
                 }
                 _ = self.terminate.recv(), if !self.is_stopping => {
                     self.is_stopping = true;
                     if cause.is_none() {
-                        let is_at_limit = self.run_limit_at.is_some_and(|limit| limit <= Instant::now());
+                        let is_at_limit = self.run_limit.is_some_and(|limit| limit <= self.clock.read() + CLOCK_SLACK);
                         (cause, signals) = (Some(Stop::Pod), series(is_at_limit && watch.is_none()));
                     }
                 }
