@@ -16,7 +16,7 @@ use std::{
 use anyhow::Context;
 
 use self::{
-    processes::{Supervisor, Watch},
+    processes::{Exit, Supervisor, Watch},
     surroundings::{Surroundings, redirect},
 };
 use crate::model::{
@@ -67,8 +67,15 @@ async fn launch(shell: Vec<String>) -> anyhow::Result<(u8, Option<Report>)> {
     if let Ok(assignment) = env::var(CHUNK_VARIABLE) {
         return Ok((chunk::run(&mut runner, &serde_json::from_str(&assignment)?).await?, None));
     }
-    let (code, report) = runner.run_element(&env::var("LSB_JOBINDEX").unwrap_or_default(), None).await?;
-    Ok((code, Some(report)))
+    let code = match runner.run_command(&env::var("LSB_JOBINDEX").unwrap_or_default(), &mut None).await? {
+        Course::FalseStart(code, report) => return Ok((code, Some(report))),
+        Course::CalledOff(code) => code,
+        Course::Ran(exit) => {
+            runner.run_post_exec(exit, &mut None).await;
+            exit.code()
+        }
+    };
+    Ok((code, Some(Report::Ran(runner.supervisor.usage()))))
 }
 
 struct Runner {
@@ -78,50 +85,58 @@ struct Runner {
     supervisor: Supervisor,
 }
 
+/// What became of an element's command.
+enum Course {
+    FalseStart(u8, Report),
+    /// It was stopped during its pre-execution command.
+    CalledOff(u8),
+    Ran(Exit),
+}
+
 impl Runner {
     /// It fails only if the command has not begun. An element that shares its pod has a `watch`.
-    async fn run_element(&mut self, index: &str, mut watch: Option<Watch<'_>>) -> anyhow::Result<(u8, Report)> {
-        let Self { shell, launch, surroundings, supervisor } = self;
-        surroundings.enter(launch, index)?;
-        supervisor.begin_element();
-        let shares_pod = watch.is_some();
-        let command = |surroundings: &Surroundings, text: &str| {
-            let mut command = Command::new(shell.first().map_or("/bin/sh", String::as_str));
-            surroundings.apply(command.args(shell.iter().skip(1)).arg(text));
-            if shares_pod {
-                // A log keeps order only within a stream, and the order tells whose output it is.
-                command.stderr(io::stdout());
-            } else {
-                // It would inherit this anyway, but naming it makes a static binary fork. That is slower, and keeps the
-                // runner's own memory out of the command's peak.
-                command.current_dir(surroundings.directory());
-            }
-            command
-        };
-
-        if let Some(text) = &launch.pre_exec {
-            let code = supervisor.run(command(surroundings, text), &mut watch).await?.code();
-            if supervisor.is_called_off() {
-                return Ok((code.max(1), Report::Ran(supervisor.usage())));
+    async fn run_command(&mut self, index: &str, watch: &mut Option<Watch<'_>>) -> anyhow::Result<Course> {
+        self.surroundings.enter(&self.launch, index)?;
+        self.supervisor.begin_element();
+        if let Some(text) = &self.launch.pre_exec {
+            let pre_exec = self.in_shell(text, watch.is_some());
+            let code = self.supervisor.run(pre_exec, watch).await?.code();
+            if self.supervisor.is_called_off() {
+                return Ok(Course::CalledOff(code.max(1)));
             } else if code != 0 {
-                return Ok((code, Report::PreExecFailed(code.into())));
+                return Ok(Course::FalseStart(code, Report::PreExecFailed(code.into())));
             }
             // It may have mounted the directory, or made it anew.
-            surroundings.enter(launch, index)?;
+            self.surroundings.enter(&self.launch, index)?;
         }
-        let mut job = command(surroundings, &launch.command);
-        if let Err(error) = redirect(launch, index, &mut job) {
-            return Ok((CANNOT_START, Report::CannotOpen(format!("{error:#}"))));
+        let mut job = self.in_shell(&self.launch.command, watch.is_some());
+        if let Err(error) = redirect(&self.launch, index, &mut job) {
+            return Ok(Course::FalseStart(CANNOT_START, Report::CannotOpen(format!("{error:#}"))));
         }
-        let exit = supervisor.run(job, &mut watch).await?;
-        if let Some(text) = &launch.post_exec {
-            let mut post_exec = command(surroundings, text);
-            post_exec.env("LSB_JOBEXIT_STAT", exit.wait_status().to_string());
-            // The job has run, whatever becomes of this.
-            if let Err(error) = supervisor.run(post_exec, &mut watch).await {
-                eprintln!("sluice: the post-execution command did not run: {error:#}");
-            }
+        self.supervisor.run(job, watch).await.map(Course::Ran)
+    }
+
+    /// The job has run, whatever becomes of this.
+    async fn run_post_exec(&mut self, exit: Exit, watch: &mut Option<Watch<'_>>) {
+        let Some(text) = &self.launch.post_exec else { return };
+        let mut post_exec = self.in_shell(text, watch.is_some());
+        post_exec.env("LSB_JOBEXIT_STAT", exit.wait_status().to_string());
+        if let Err(error) = self.supervisor.run(post_exec, watch).await {
+            eprintln!("sluice: the post-execution command did not run: {error:#}");
         }
-        Ok((exit.code(), Report::Ran(supervisor.usage())))
+    }
+
+    fn in_shell(&self, text: &str, shares_pod: bool) -> Command {
+        let mut command = Command::new(self.shell.first().map_or("/bin/sh", String::as_str));
+        self.surroundings.apply(command.args(self.shell.iter().skip(1)).arg(text));
+        if shares_pod {
+            // A log keeps order only within a stream, and the order tells whose output it is.
+            command.stderr(io::stdout());
+        } else {
+            // It would inherit this anyway, but naming it makes a static binary fork. That is slower, and keeps the
+            // runner's own memory out of the command's peak.
+            command.current_dir(self.surroundings.directory());
+        }
+        command
     }
 }

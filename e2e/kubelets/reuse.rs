@@ -92,6 +92,19 @@ fn an_element_that_hangs_is_ended_alone_and_keeps_no_other_waiting() {
     }
 }
 
+#[test]
+fn a_post_execution_command_that_passes_a_limit_changes_no_result() {
+    let site = Site::new();
+    let alice = Submitter::new(&site, "alice", &share_directory(&site));
+    let after = "case $LSB_JOBINDEX in 5) sleep 600 ;; 10) exec dd if=/dev/zero of=/dev/null bs=300M count=1 ;; esac";
+    let spec = json!({"array": "1-20%1", "runLimit": "5s", "memoryLimit": "200Mi", "postExec": after});
+    submit(&alice, "tidied", "true", spec);
+
+    let status = site.until_status("tidied", "ends", |status| status["endTime"].is_string());
+    assert_eq!(results_with_codes(&status), ["1-20 Completed 0"]);
+    assert_eq!(have_run(&alice, "tidied"), Vec::from_iter(1..=20));
+}
+
 /// Each element notes that it has begun, and then runs `script`.
 fn submit(user: &Submitter, name: &str, script: &str, mut spec: Value) {
     let command = format!("echo $LSB_JOBINDEX >>{}; {script}", user.directory.join(name).display());

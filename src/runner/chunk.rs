@@ -11,7 +11,7 @@ use std::{
 use anyhow::Context;
 
 use super::{
-    Runner, TERMINATION_LOG, handover,
+    Course, Runner, TERMINATION_LOG, handover,
     processes::{Stop, Watch},
 };
 use crate::model::{
@@ -53,14 +53,20 @@ pub async fn run(runner: &mut Runner, assignment: &Assignment) -> anyhow::Result
             Some(limit) if run_time >= limit => Some(Stop::RunLimit),
             _ => orders.withdraws(element).then_some(Stop::Withdrawn),
         };
-        let turn = tokio::select! {
-            turn = take_turn(runner, array.index(element), &mut watch) => turn,
+        // In case the runner does not outlive the post-execution command.
+        let note = |turn| {
+            let mut so_far = journal.clone();
+            so_far.push(turn);
+            let _ = log.write(so_far);
+        };
+        let (turn, is_pod_spent) = tokio::select! {
+            taken = take_turn(runner, array.index(element), &mut watch, note) => taken,
             never = handover::offer(began + SLICE, &assignment.handover_path, &foreseen) => match never {},
         };
         journal.push(turn);
         journal.millis = began.elapsed().as_millis() as u64;
         runner.supervisor.clear_away();
-        if turn.ends_its_pod() || runner.surroundings.clear_scratch(element).is_err() {
+        if is_pod_spent || runner.surroundings.clear_scratch(element).is_err() {
             break;
         }
     }
@@ -70,20 +76,33 @@ pub async fn run(runner: &mut Runner, assignment: &Assignment) -> anyhow::Result
     Ok(if runner.supervisor.is_stopping() { INTERRUPTED } else { 0 })
 }
 
-async fn take_turn(runner: &mut Runner, index: u32, watch: Watch<'_>) -> Turn {
+/// Also returns whether the pod is to take no further element. `note` is told the turn before any post-execution
+/// command, which cannot change it.
+async fn take_turn(runner: &mut Runner, index: u32, watch: Watch<'_>, note: impl FnOnce(Turn)) -> (Turn, bool) {
     // An element's result does not depend on its log.
     let _ = io::stdout().write_all(heading(index).as_bytes());
-    let kills_before = kills_for_memory();
-    let Ok((code, Report::Ran(_))) = runner.run_element(&index.to_string(), Some(watch)).await else {
-        return Turn::FalseStart;
-    };
-    match runner.supervisor.stopped_for() {
-        _ if kills_for_memory() > kills_before => Turn::OutOfMemory(code),
+    let (kills_before, mut watch) = (kills_for_memory(), Some(watch));
+    let ran_out_of_memory = || kills_for_memory() > kills_before;
+    let course = runner.run_command(&index.to_string(), &mut watch).await;
+    let judge = |code| match runner.supervisor.stopped_for() {
+        _ if ran_out_of_memory() => Turn::OutOfMemory(code),
         Some(Stop::RunLimit) => Turn::RunLimit(code),
         Some(Stop::Withdrawn) => Turn::Withdrawn(code),
         Some(Stop::Pod) => Turn::Interrupted(code),
         None => Turn::Exited(code),
+    };
+    let turn = match course {
+        Ok(Course::Ran(exit)) => judge(exit.code()),
+        Ok(Course::CalledOff(code)) => judge(code),
+        Ok(Course::FalseStart(..)) | Err(_) => Turn::FalseStart,
+    };
+    if let (Ok(Course::Ran(exit)), Some(_)) = (course, &runner.launch.post_exec) {
+        note(turn);
+        runner.run_post_exec(exit, &mut watch).await;
+        // The kubelet would blame this kill for whatever ends the pod later.
+        return (turn, turn.ends_its_pod() || ran_out_of_memory());
     }
+    (turn, turn.ends_its_pod())
 }
 
 /// The kubelet says only that some process of the container was killed, and not whose.
