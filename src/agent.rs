@@ -5,6 +5,7 @@ mod cgroups;
 mod cpu;
 mod disks;
 mod freezer;
+mod latest;
 mod memory;
 pub(crate) mod metrics;
 mod pressure;
@@ -21,16 +22,17 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use axum::{Json, Router, extract::State, http::StatusCode, routing::get};
 use futures::future::OptionFuture;
 use http::header::CONTENT_TYPE;
 use jiff::SignedDuration;
-use tokio::net::TcpListener;
+use tokio::{net::TcpListener, time::timeout};
 
 use self::{
     cgroups::Hierarchy,
     freezer::Freezer,
+    latest::Latest,
     metrics::Metrics,
     sampler::{Sampler, Sources},
     site_indices::SiteIndices,
@@ -40,8 +42,8 @@ use crate::{
     model::names::HostName,
 };
 
-/// Rates need two samples, so the second comes early.
-const FIRST_INTERVAL: Duration = Duration::from_millis(500);
+/// The first sample normally takes milliseconds.
+const FIRST_SAMPLE_WITHIN: Duration = Duration::from_secs(2);
 
 /// The kernel counts CPU time in hundredths of a second, so a shorter interval measures only rounding.
 const SHORTEST_INTERVAL: SignedDuration = SignedDuration::from_millis(100);
@@ -93,27 +95,26 @@ pub async fn run(options: Options, shutdown: impl Future<Output = ()> + Send + '
     let metrics = Metrics::new()?;
     let mut sampler = Sampler::new(Sources { proc, tmp, pts });
     let mut site = indices.map(|file| SiteIndices::new(file, indices_expiry));
-    let mut refresh = || {
+    let take = move || {
         let mut sample = sampler.sample(Instant::now(), SystemTime::now());
         sample.load.extend(site.iter_mut().flat_map(|site| site.sample(SystemTime::now())));
-        metrics.publish(&sample);
+        sample
     };
-    refresh();
+    let mut latest = Latest::start(interval, take).context("cannot start sampling")?;
+    let _ = timeout(FIRST_SAMPLE_WITHIN, latest.next()).await;
 
     let listener = TcpListener::bind(listen).await.with_context(|| format!("cannot listen on {listen}"))?;
     tracing::info!(address = %listener.local_addr()?, "listening");
     let routes = Router::new()
         .route("/metrics", get(serve_metrics))
         .route("/healthz", get(async || "ok\n"))
-        .with_state(metrics.clone())
+        .with_state((metrics, latest.clone()))
         .route(FROZEN_PATH, get(serve_frozen))
         .with_state(freezing.clone());
 
-    // Sampling blocks the thread that also serves. That is deliberate: while a read hangs, the agent falls silent and
-    // the operator sees stale load, where a thread of its own would leave old values looking fresh.
     let outcome = tokio::select! {
         served = axum::serve(listener, routes).into_future() => served.context("cannot serve metrics"),
-        never = repeat(interval, refresh) => match never {},
+        () = async { while latest.next().await {} } => Err(anyhow!("sampling has stopped")),
         Some(never) = OptionFuture::from(freezing.as_deref().map(Freezing::follow)) => match never {},
         () = shutdown => Ok(()),
     };
@@ -153,15 +154,12 @@ impl Freezing {
     }
 }
 
-async fn repeat(interval: Duration, mut action: impl FnMut()) -> Infallible {
-    tokio::time::sleep(interval.min(FIRST_INTERVAL)).await;
-    loop {
-        action();
-        tokio::time::sleep(interval).await;
-    }
-}
-
-async fn serve_metrics(State(metrics): State<Metrics>) -> impl axum::response::IntoResponse {
+async fn serve_metrics(State((metrics, latest)): State<(Metrics, Latest)>) -> impl axum::response::IntoResponse {
+    // The operator goes by when a sample arrives, so an old one would pass for fresh.
+    let Some(sample) = latest.get(Instant::now()) else {
+        return Err((StatusCode::SERVICE_UNAVAILABLE, "a sample is overdue: a mount may have stalled\n".into()));
+    };
+    metrics.publish(&sample);
     match metrics.render(jiff::Timestamp::now()) {
         Ok(text) => Ok(([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text)),
         Err(error) => Err((StatusCode::INTERNAL_SERVER_ERROR, error.to_string())),
