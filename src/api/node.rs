@@ -16,6 +16,7 @@ use crate::model::{
     host::{self, Effect, Host},
     load::LoadIndex,
     names::ImageName,
+    resources::Stated,
     time::Time,
 };
 
@@ -59,6 +60,11 @@ pub fn facts(node: &Object<Node>) -> Result<NodeFacts, Invalid> {
     let heartbeat = ready.and_then(|condition| condition.last_heartbeat_time.as_ref()).map(time);
     let images = status.images.iter().flat_map(|image| &image.names).flatten().map(|name| image_name(name)).collect();
     Ok(NodeFacts { host, images, heartbeat, is_silent: ready.is_some_and(|condition| condition.status == "Unknown") })
+}
+
+/// With the amounts that are 0, which a [`Host`] does not tell from those that are absent.
+pub fn allocatable(node: &Object<Node>) -> Result<Stated, Invalid> {
+    Ok(stated(&node.status::<Status>()?.allocatable))
 }
 
 /// The merge patch that leaves a node with Sluice's taint for `index`, or without it, unless it is so already.

@@ -51,8 +51,8 @@ impl Cluster {
         }
         cluster.notes.extend(had_thresholds.then(|| "Load thresholds play no part: a trace has no load.".into()));
         cluster.note_each("Objects of these kinds play no part", &config.other_kinds);
-        let has_own_hosts = cluster.size_hosts(settings.hosts, trace)?;
-        cluster.provide_for(trace, !config.queues.is_empty());
+        let has_own_hosts = cluster.size_hosts(settings.hosts, &config.stated, trace)?;
+        cluster.provide_for(trace, config);
         cluster.check_groups(has_own_hosts);
         cluster.check_queue_names();
         let by_host =

@@ -3,7 +3,7 @@
 mod files;
 mod lines;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::{anyhow, bail, ensure};
 use k8s_openapi::api::core::v1::Node;
@@ -20,9 +20,10 @@ use crate::{
     },
     model::{
         host::{Host, HostGroup},
-        names::QueueName,
+        names::{HostName, QueueName},
         policy::Policy,
         queue::Queue,
+        resources::{Resource, Stated},
     },
 };
 
@@ -36,8 +37,19 @@ pub struct Config {
     pub(super) groups: Vec<HostGroup>,
     pub(super) policy: Policy,
     pub(super) nodes: Vec<Host>,
+    pub(super) stated: StatedRoom,
     /// The kinds of object that play no part in a replay.
     pub(super) other_kinds: BTreeSet<String>,
+}
+
+/// What each node says that it has. A replay fills in what is left open, but an amount of 0 stands.
+#[derive(Clone, Debug, Default)]
+pub(super) struct StatedRoom(BTreeMap<HostName, Stated>);
+
+impl StatedRoom {
+    pub(super) fn has(&self, host: &HostName, resource: &Resource) -> bool {
+        self.0.get(host).is_some_and(|stated| stated.contains_key(resource))
+    }
 }
 
 impl Config {
@@ -81,7 +93,11 @@ impl Config {
                 return Err(Invalid::new("metadata.name", format!("there is one Policy, named {POLICY_NAME}")));
             }
             "Policy" if is_ours => self.policy = spec::<PolicySpec>(object)?.to_model()?,
-            "Node" => self.nodes.push(host(object.clone())?),
+            "Node" => {
+                let (host, stated) = host(object.clone())?;
+                self.stated.0.insert(host.name.clone(), stated);
+                self.nodes.push(host);
+            }
             _ if is_ours && kind != "BatchJob" => {
                 return Err(Invalid::new("kind", "it must be Queue, HostGroup, Policy or Node"));
             }
@@ -153,7 +169,7 @@ fn unknown_field(stated: &Value, understood: &Value) -> Option<String> {
 }
 
 /// A node that was written by hand need not say that it is ready, and may give its size as its capacity.
-fn host(mut node: Value) -> Result<Host, Invalid> {
+fn host(mut node: Value) -> Result<(Host, Stated), Invalid> {
     let is_written_by_hand = node["status"]["conditions"].is_null();
     if is_written_by_hand && node["metadata"]["uid"].is_null() {
         let understood = json!({
@@ -170,6 +186,7 @@ fn host(mut node: Value) -> Result<Host, Invalid> {
     {
         status.entry("allocatable").or_insert(capacity);
     }
-    let host = node::facts(&decode::<Object<Node>>("node", &node.to_string())?)?.host;
-    Ok(Host { ready: host.ready || is_written_by_hand, busy_taint: None, ..host })
+    let node = decode::<Object<Node>>("node", &node.to_string())?;
+    let host = node::facts(&node)?.host;
+    Ok((Host { ready: host.ready || is_written_by_hand, busy_taint: None, ..host }, node::allocatable(&node)?))
 }

@@ -14,15 +14,18 @@ use serde_json::{Value, json};
 
 use self::jobs::Job;
 pub use self::server::{NAMESPACE, serve};
-use super::{config::Config, replay::Replay};
+use super::{
+    config::{Config, StatedRoom},
+    replay::Replay,
+};
 use crate::{
     api::{queue::QueueStatus, scalars::quantities},
     model::{
         host::Host,
-        names::{HostName, QueueName},
+        names::QueueName,
         reason::Phase,
         report::{Explanation, HostReport},
-        resources::{Resource, Resources},
+        resources::Resource,
         task::{RequestId, Uid},
     },
     scheduler::Scheduler,
@@ -37,8 +40,7 @@ pub struct Mirror {
     /// In the order of their ids.
     jobs: Vec<Job>,
     by_uid: HashMap<Uid, usize>,
-    /// What the configuration gives each of its nodes.
-    stated: HashMap<HostName, Resources>,
+    stated: StatedRoom,
     /// All that are not jobs or their pods, by the name of their collection.
     objects: BTreeMap<&'static str, Vec<Value>>,
 }
@@ -56,16 +58,14 @@ impl Mirror {
             ("nodes", replay.hosts().iter().map(node).collect()),
         ];
         let by_uid = jobs.iter().map(Job::uid).zip(0..).collect();
-        let stated = config.nodes.iter().map(|node| (node.name.clone(), node.allocatable.clone())).collect();
-        Self { scheduler, jobs, by_uid, stated, objects: objects.into() }
+        Self { scheduler, jobs, by_uid, stated: config.stated.clone(), objects: objects.into() }
     }
 
     /// Without the boundless amounts that a replay puts in place of those that are not stated.
     fn hosts(&self) -> Vec<HostReport> {
         let mut hosts = self.scheduler.host_reports();
         for HostReport { name, allocatable, .. } in &mut hosts {
-            let is_stated = |resource: &Resource| self.stated.get(name).is_some_and(|stated| stated.get(resource) > 0);
-            allocatable.retain(|resource, _| *resource == Resource::Cpu || is_stated(resource));
+            allocatable.retain(|resource, _| *resource == Resource::Cpu || self.stated.has(name, resource));
         }
         hosts
     }

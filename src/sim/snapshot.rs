@@ -39,7 +39,7 @@ pub fn node(node: &Object<Node>, pods: &Pods) -> Result<(Value, f64), Invalid> {
         let left = amount.saturating_sub(taken.get(&resource)).max(0);
         (resource, left)
     };
-    let room = Vec::from_iter(host.allocatable.iter().map(left));
+    let room = Vec::from_iter(node::allocatable(node)?.into_iter().map(left));
     let cpus = (host.allocatable.cpus() - taken.cpus()).max(0.0);
     let taints = Vec::from_iter(spec.taints.into_iter().flatten().filter(|taint| taint.key != BUSY_TAINT));
     let mut manifest = json!({
@@ -60,4 +60,17 @@ pub fn node(node: &Object<Node>, pods: &Pods) -> Result<(Value, f64), Invalid> {
         manifest["metadata"]["annotations"] = json!({CLOSED_ANNOTATION: comment});
     }
     Ok((manifest, if host.takes_batch_work() { cpus } else { 0.0 }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_resource_of_which_a_node_has_none_is_kept() {
+        let allocatable = json!({"cpu": "2", "a.io/gpu": "0"});
+        let seen = json!({"metadata": {"name": "a"}, "status": {"allocatable": allocatable}}).to_string();
+        let (manifest, _) = node(&serde_json::from_str(&seen).unwrap(), &Pods::default()).unwrap();
+        assert_eq!(manifest["status"]["allocatable"], allocatable);
+    }
 }

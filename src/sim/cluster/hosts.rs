@@ -6,14 +6,27 @@ use anyhow::Context;
 
 use super::Cluster;
 use crate::{
-    model::{host::Host, names::HostName, resources::Amount, trace::Trace},
-    sim::settings::{Hosts, MOST_HOSTS},
+    model::{
+        host::Host,
+        names::HostName,
+        resources::{Amount, Resource},
+        trace::Trace,
+    },
+    sim::{
+        config::StatedRoom,
+        settings::{Hosts, MOST_HOSTS},
+    },
 };
 
 impl Cluster {
     /// It begins with the configuration's nodes. Returns whether they stand as they were.
-    pub(super) fn size_hosts(&mut self, stated: Option<Hosts>, trace: &Trace) -> anyhow::Result<bool> {
-        let is_sized = |host: &Host| host.allocatable.cpu > 0;
+    pub(super) fn size_hosts(
+        &mut self,
+        stated: Option<Hosts>,
+        room: &StatedRoom,
+        trace: &Trace,
+    ) -> anyhow::Result<bool> {
+        let is_sized = |host: &Host| host.allocatable.cpu > 0 || room.has(&host.name, &Resource::Cpu);
         if stated.is_none() && self.hosts.iter().any(is_sized) {
             let seen = BTreeMap::from_iter(trace.hosts.iter().cloned());
             for host in self.hosts.iter_mut().filter(|host| !is_sized(host)) {

@@ -6,15 +6,17 @@ use super::Cluster;
 use crate::{
     api::keys::HOSTNAME_LABEL,
     model::{
+        host::Host,
         names::GroupName,
         resources::{Amount, Resource},
         trace::Trace,
     },
+    sim::config::{Config, StatedRoom},
 };
 
 impl Cluster {
     /// What the configuration does not speak of holds no job back.
-    pub(super) fn provide_for(&mut self, trace: &Trace, has_own_queues: bool) {
+    pub(super) fn provide_for(&mut self, trace: &Trace, config: &Config) {
         let (mut resources, mut licences, mut queues) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
         for ask in trace.jobs.iter().map(|job| &job.ask) {
             resources.extend(ask.requests.keys());
@@ -24,10 +26,10 @@ impl Cluster {
         resources.extend(self.queues.values().flat_map(|queue| queue.default_requests.keys()));
         let resources = Vec::from_iter(resources.into_iter().cloned());
         self.note_idle_caps(&resources);
-        self.stock_hosts(resources);
+        self.stock_hosts(resources, &config.stated);
         licences.retain(|licence| !self.policy.licences.contains_key(licence));
         self.note_each("The Policy lacks these licences, so they hold no job back", &licences);
-        queues.retain(|name| has_own_queues && !self.queues.contains_key(*name));
+        queues.retain(|name| !config.queues.is_empty() && !self.queues.contains_key(*name));
         let default = &self.default_queue.name;
         self.note_each(&format!("The configuration lacks these queues, so their jobs go to {default}"), &queues);
     }
@@ -73,14 +75,16 @@ impl Cluster {
         self.note_each("These resources have limits, but no job asks for them", &idle);
     }
 
-    fn stock_hosts(&mut self, mut asked: Vec<Resource>) {
-        asked.retain(|resource| self.hosts.iter().all(|host| host.allocatable.get(resource) == 0));
+    fn stock_hosts(&mut self, mut asked: Vec<Resource>, stated: &StatedRoom) {
+        let is_open =
+            |host: &Host, resource: &Resource| host.allocatable.get(resource) == 0 && !stated.has(&host.name, resource);
+        asked.retain(|resource| self.hosts.iter().all(|host| is_open(host, resource)));
         // As much as can still be added up over all hosts.
         let plenty = Amount::MAX / 2 / self.hosts.len().max(1) as Amount;
         for host in &mut self.hosts {
             host.labels.entry(HOSTNAME_LABEL.into()).or_insert_with(|| host.name.to_string());
             for resource in asked.iter().chain(&[Resource::Memory, Resource::Pods]) {
-                if host.allocatable.get(resource) == 0 {
+                if is_open(host, resource) {
                     host.allocatable.set(resource, plenty);
                 }
             }

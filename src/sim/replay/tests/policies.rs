@@ -119,6 +119,21 @@ fn nodes_give_the_hosts_and_thresholds_close_none() {
 }
 
 #[test]
+fn a_node_that_states_0_of_a_resource_has_none() {
+    let ran = |node: &str, resource: &str| {
+        let wanting = asking(job(0, 1, 10), |ask| _ = ask.requests.insert(resource.into(), 1));
+        let jobs = Trace { hosts: vec![("a".into(), 4)], ..trace([wanting]) };
+        replay(&[&format!("Node a {{allocatable: {{{node}}}}}")], &jobs, &Settings::default()).runs[0].is_some()
+    };
+    for resource in ["memory", "a.io/gpu"] {
+        assert!(ran("cpu: 1", resource), "{resource}");
+        assert!(!ran(&format!("cpu: 1, {resource}: 0"), resource), "{resource}");
+    }
+    assert!(!ran("cpu: 1, pods: 0", "memory"));
+    assert!(ran("", "cpu") && !ran("cpu: 0", "cpu"));
+}
+
+#[test]
 fn with_no_hosts_stated_the_trace_gives_the_size() {
     let jobs = trace([job(0, 3, 10), job(0, 3, 10)]);
     assert_eq!(replay(&[], &Trace { cpus: Some(4), ..jobs.clone() }, &Settings::default()).starts(), [0, 10]);
