@@ -69,6 +69,14 @@ fn the_usual_commands_show_the_cluster_at_the_chosen_time() {
 }
 
 #[test]
+fn a_job_shows_what_its_queue_books_for_it() {
+    let site = Site::new(WORKLOAD);
+    let queue = "kind: Queue\nmetadata: {name: short}\nspec: {defaultRequests: {memory: 3Gi}}\n";
+    fs::write(site.0.path().join("queues.yaml"), queue).unwrap();
+    assert_mentions(site.ask("bjobs -l 2"), &["rusage[mem="]);
+}
+
+#[test]
 fn nothing_in_it_changes_anything_or_goes_by_another_kubeconfig() {
     let site = Site::new(WORKLOAD);
     for line in ["bkill 2", "bsub true", "sluice close host1 --comment x"] {

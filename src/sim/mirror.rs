@@ -52,7 +52,7 @@ impl Mirror {
         let of_kind = |kind: &'static str| config.objects().iter().filter(move |object| object["kind"] == kind);
         let policy = json!(statuses::of_policy(&scheduler));
         let objects = [
-            ("queues", queues(&scheduler, of_kind("Queue").collect(), &jobs)),
+            ("queues", queues(replay, of_kind("Queue").collect(), &jobs)),
             ("hostgroups", of_kind("HostGroup").map(|group| with_status(group, json!({}))).collect()),
             ("policies", of_kind("Policy").map(|stated| with_status(stated, policy.clone())).collect()),
             ("nodes", replay.hosts().iter().map(node).collect()),
@@ -89,19 +89,17 @@ impl Mirror {
 }
 
 /// A configuration with no queue is given one, which only its jobs name.
-fn queues(scheduler: &Scheduler, stated: Vec<&Value>, jobs: &[Job]) -> Vec<Value> {
+fn queues(replay: &Replay, stated: Vec<&Value>, jobs: &[Job]) -> Vec<Value> {
     let mut counts = HashMap::<(&QueueName, Phase), u32>::default();
     jobs.iter().for_each(|job| *counts.entry((job.queue(), job.phase())).or_default() += 1);
     let plain = BTreeSet::from_iter(counts.keys().map(|(name, _)| *name).filter(|_| stated.is_empty()));
     let plain = Vec::from_iter(plain.iter().map(|name| json!({"metadata": {"name": name}, "spec": {}})));
-    let all = Vec::from_iter(stated.into_iter().chain(&plain));
-    let default = all.iter().rposition(|queue| queue["spec"]["default"] == true).unwrap_or(0);
-    let shown = all.into_iter().enumerate().map(|(at, queue)| {
+    let shown = stated.into_iter().chain(&plain).map(|queue| {
         let name = QueueName::from(queue["metadata"]["name"].as_str().unwrap_or_default());
         let [pending, running, suspended] = [Phase::Pending, Phase::Running, Phase::Suspended]
             .map(|phase| counts.get(&(&name, phase)).copied().unwrap_or(0));
-        let state = statuses::of_queue(scheduler, &name);
-        with_status(queue, json!(QueueStatus { default: at == default, pending, running, suspended, ..state }))
+        let (default, state) = (name == *replay.default_queue(), statuses::of_queue(replay.scheduler(), &name));
+        with_status(queue, json!(QueueStatus { default, pending, running, suspended, ..state }))
     });
     shown.collect()
 }

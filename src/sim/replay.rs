@@ -23,7 +23,7 @@ use self::{
 };
 use super::{cluster::Cluster, config::Config, settings::Settings};
 use crate::{
-    model::{host::Host, resources::Amount, time::Time, trace::Trace},
+    model::{host::Host, names::QueueName, resources::Amount, time::Time, trace::Trace},
     scheduler::{self, Decision, Scheduler},
 };
 
@@ -140,6 +140,10 @@ impl<'a> Replay<'a> {
 
     pub fn scheduler(&self) -> &Scheduler {
         &self.scheduler
+    }
+
+    pub fn default_queue(&self) -> &QueueName {
+        &self.cluster.queue_for(None).name
     }
 
     pub fn hosts(&self) -> &[Host] {

@@ -48,11 +48,6 @@ enum Format<'a> {
     History(History),
 }
 
-/// For a site whose memory is in MB, and reserved for each host.
-pub fn read(path: &Path) -> Result<Trace> {
-    read_for(path, &Config::default())
-}
-
 /// The Policy's site settings say what the amounts in LSF's requirement strings mean.
 pub fn read_for(path: &Path, config: &Config) -> Result<Trace> {
     let policy = config.objects().iter().find(|object| object["kind"] == "Policy");

@@ -39,7 +39,7 @@ fn a_new_version_leaves_the_others_as_they_were() {
 fn a_version_is_unfinished_until_all_its_results_are_stored() {
     let (_folder, writer) = open();
     let (experiment, version) = create(&writer, "a");
-    let trace = trace::read(&experiment.workload()).unwrap();
+    let trace = trace::read_for(&experiment.workload(), &Config::default()).unwrap();
     let mut replay = Replay::new(&Config::default(), &trace, &version.record.settings).unwrap();
     while replay.step() {}
 
@@ -137,7 +137,9 @@ fn the_first_format_still_opens() {
     assert_eq!((report.simulated.overall.mean_wait, report.baseline.unwrap().overall.mean_wait), (600.0, 900.0));
     assert_eq!((report.skipped.total(), report.mishaps.len()), (1, 1));
 
-    let (config, trace) =
-        (Config::parse(&done.config().unwrap()).unwrap(), trace::read(&experiment.workload()).unwrap());
+    let (config, trace) = (
+        Config::parse(&done.config().unwrap()).unwrap(),
+        trace::read_for(&experiment.workload(), &Config::default()).unwrap(),
+    );
     assert_eq!(Replay::new(&config, &trace, settings).unwrap().progress().jobs, report.jobs);
 }

@@ -20,7 +20,7 @@ use crate::{
         policy::Policy,
         reason::{Phase, Reason},
         resources::Resource,
-        task::{self, JobId, Part, Uid},
+        task::{self, JobId, Part, Shape, Uid},
         time::Time,
         trace::Ask,
         wait::Wait,
@@ -43,6 +43,7 @@ struct Element {
     uid: Uid,
     index: Option<u32>,
     ask: Arc<Ask>,
+    shape: Arc<Shape>,
     run_limit: Option<Duration>,
     queue: QueueName,
     submitted: Time,
@@ -100,6 +101,7 @@ impl Element {
         Self {
             uid: state.position.uid(),
             index: state.job.index,
+            shape: state.shape.clone(),
             run_limit: state.job.run_limit,
             queue: state.queue.clone(),
             submitted: state.submitted,
@@ -154,10 +156,9 @@ impl Job {
     }
 
     pub fn object(&self, policy: &Policy) -> Value {
-        let Element { ask, queue, run_limit, submitted, .. } = &self.elements[self.lead];
+        let Element { ask, shape, queue, run_limit, submitted, .. } = &self.elements[self.lead];
         let array = self.array();
-        let mut resources = ask.requests.clone();
-        resources.entry(Resource::Cpu).or_insert(1000);
+        let resources = shape.requests.iter().filter(|(resource, _)| *resource != Resource::Pods);
         json!({
             "metadata": {
                 "name": self.name(),

@@ -10,7 +10,7 @@ use crate::model::{
     elements::Element,
     names::{HostName, QueueName},
     reason::Reason,
-    task::{RequestId, RunId, Uid},
+    task::{RequestId, RunId, Shape, Uid},
     tenure::RunTime,
     time::Time,
     trace::TracedJob,
@@ -107,6 +107,8 @@ pub struct JobState<'a> {
     pub position: Position,
     pub job: &'a TracedJob,
     pub queue: &'a QueueName,
+    /// Of each task, with its queue's defaults.
+    pub shape: &'a Arc<Shape>,
     pub submitted: Time,
     pub started: Option<Time>,
     pub stage: Stage<'a>,
@@ -138,7 +140,15 @@ impl Replay<'_> {
                 },
             };
             let Record { terms, submitted, started, .. } = record;
-            JobState { position, job, queue: &terms.demand.queue, submitted: *submitted, started: *started, stage }
+            JobState {
+                position,
+                job,
+                queue: &terms.demand.queue,
+                shape: &terms.shape,
+                submitted: *submitted,
+                started: *started,
+                stage,
+            }
         })
     }
 

@@ -29,7 +29,8 @@ fn seeded(seed: u64, count: usize) -> Trace {
 /// Each with its name, and hosts of two CPUs.
 fn cases(jobs: usize) -> Vec<(String, Trace, Settings)> {
     let files = Vec::from_iter(env::var_os("SLUICE_TEST_TRACES").iter().flat_map(env::split_paths));
-    let files = files.iter().map(|file| (file.display().to_string(), sim::trace::read(file).unwrap()));
+    let files =
+        files.iter().map(|file| (file.display().to_string(), sim::trace::read_for(file, &Config::default()).unwrap()));
     let traces = (1..=2).map(|seed| (format!("seed {seed}"), seeded(seed, jobs))).chain(files);
     let with_hosts = |(name, trace): (_, Trace)| {
         let settings = on(&format!("{}x2", trace.cpus.unwrap() / 2));
