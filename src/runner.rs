@@ -46,13 +46,15 @@ pub async fn run(options: Options) -> anyhow::Result<ExitCode> {
     };
     let (code, report) =
         launch(shell).await.unwrap_or_else(|error| (CANNOT_START, Some(Report::CannotStart(format!("{error:#}")))));
-    // The exit code is the job's, with or without a report.
-    if let Some(report) = report
-        && let Err(error) = fs::write(TERMINATION_LOG, serde_json::to_vec(&report)?)
-    {
+    Ok(finish(code, report, Path::new(TERMINATION_LOG)))
+}
+
+/// The exit code is the job's, with or without a report.
+fn finish(code: u8, report: Option<Report>, log: &Path) -> ExitCode {
+    if let Some(Err(error)) = report.map(|report| fs::write(log, serde_json::to_vec(&report)?)) {
         eprintln!("sluice: cannot report: {error}");
     }
-    Ok(code.into())
+    code.into()
 }
 
 /// A chunk makes its own report as it goes.
@@ -138,5 +140,15 @@ impl Runner {
             command.current_dir(self.surroundings.directory());
         }
         command
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_report_that_cannot_be_written_leaves_the_exit_code() {
+        assert_eq!(finish(5, Some(Report::PreExecFailed(5)), Path::new("/dev/full")), ExitCode::from(5));
     }
 }
