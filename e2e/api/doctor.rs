@@ -141,6 +141,7 @@ fn the_doctor_names_each_fault_with_its_fix_and_passes_no_check_that_it_could_no
             "specs warning queue/spare: host group absent does not exist",
         ],
     );
+    assert_mentions(cli.run(&["doctor"]).stdout, &["work may wait for what the warnings above name"]);
     cluster.api.patch_spec(Kind::Node, "bare", json!({"unschedulable": true}));
     cluster.api.patch_spec(Kind::Queue, "normal", json!({"active": false}));
     let said = await_mention(cli, "queues error queue/normal: it is the default and inactive");
@@ -185,7 +186,7 @@ fn the_doctor_names_each_fault_with_its_fix_and_passes_no_check_that_it_could_no
         1,
         &[
             "policies error validatingadmissionpolicy/sluice-identity: it is missing…kubectl apply",
-            "policies error validatingadmissionpolicybinding/sluice-scripts: it does not enforce",
+            "policies error validatingadmissionpolicybinding/sluice-scripts: it does not enforce…kubectl patch…[\"Deny\"]",
             "permissions error serviceaccount/sluice-operator in sluice: it may not create pods/binding;",
             "agents error node/one: its agent gives no ls…remove the threshold",
             "agents error node/two: its agent has been silent…takes no work",

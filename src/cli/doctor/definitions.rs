@@ -15,7 +15,11 @@ use crate::api::{
     object::Object,
 };
 
-const APPLY: &str = "run `helm upgrade`, or `sluice crds DIR && kubectl apply -f DIR`";
+/// Helm 4 leaves alone the fields that others have written, kubectl included, unless it is forced.
+const APPLY: &str = "run `helm upgrade --install`, in Helm 4 with `--force-conflicts`; \
+                     or, if you do without Helm, `sluice crds DIR && kubectl apply -f DIR`";
+/// Applying would merge the actions, and the API server refuses Warn beside Deny.
+const DENY: &str = r#"--type merge --patch '{"spec": {"validationActions": ["Deny"]}}'"#;
 
 pub async fn crds(client: &Client) -> anyhow::Result<Vec<Finding>> {
     compare::<CustomResourceDefinition>(client, &manifests::crds()?.map(|(_, crd)| crd), |_| true, |_| true).await
@@ -41,10 +45,12 @@ async fn compare<K: Resource<DynamicType = ()>>(
     for wanted in all.iter().filter(|object| object["kind"] == *kind) {
         let name = wanted["metadata"]["name"].as_str().unwrap_or_default();
         let object = format!("{}/{name}", kind.to_lowercase());
-        let fault = |problem| Finding::error(&object, problem, APPLY).warning_unless(is_required(name));
+        let fault = |problem, fix: &str| Finding::error(&object, problem, fix).warning_unless(is_required(name));
         findings.extend(match api.get_opt(name).await.with_context(|| format!("cannot read {object}"))? {
-            None => Some(fault("it is missing")),
-            Some(found) if !is_in_force(&found) => Some(fault("it does not enforce its policy")),
+            None => Some(fault("it is missing", APPLY)),
+            Some(found) if !is_in_force(&found) => {
+                Some(fault("it does not enforce its policy", &format!("kubectl patch {object} {DENY}")))
+            }
             Some(found) => difference(&wanted["spec"], &found.spec()?).map(|path| {
                 let problem = format!("it is not that of Sluice {}: spec{path} differs", env!("CARGO_PKG_VERSION"));
                 Finding::warning(&object, problem, format!("if the operator has this version too, {APPLY}"))
@@ -59,7 +65,8 @@ fn difference(wanted: &Value, found: &Value) -> Option<String> {
     match wanted {
         Value::Object(fields) => fields
             .iter()
-            .filter(|(key, value)| !(*key == "description" && value.is_string()))
+            // A binding may do more than deny.
+            .filter(|(key, value)| !(*key == "description" && value.is_string()) && *key != "validationActions")
             .find_map(|(key, value)| Some(format!(".{key}{}", difference(value, &found[key])?))),
         Value::Array(items) if items.len() != found.as_array().map_or(0, Vec::len) => Some(String::new()),
         Value::Array(items) => {

@@ -21,7 +21,10 @@ pub fn agents(hosts: &[HostReport]) -> Vec<Finding> {
         let (object, is_closed) = (format!("node/{}", host.name), host.state == HostState::ClosedLim);
         if !host.load.is_empty() {
             let index = host.thresholds.indices().find(|index| !host.load.contains_key(index))?;
-            let fix = format!("remove the threshold on {index} from its host groups, or have its agent report it");
+            let fix = format!(
+                "remove the threshold on {index} from its host groups, or have its agent report it; the agent's log \
+                 says why a file of site indices is stale or cannot be read"
+            );
             return Some(Finding::error(object, format!("its agent gives no {index}, so it takes no work"), fix));
         }
         let silence = match host.load_age_seconds {

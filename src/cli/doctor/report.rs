@@ -123,8 +123,9 @@ impl Report {
             }
         }
         let summary = match self.verdict {
-            Verdict::Ok | Verdict::Warning => "Nothing stops dispatch.",
-            Verdict::NotChecked => "Some checks could not be made. The others found nothing that stops dispatch.",
+            Verdict::Ok => "Nothing stops dispatch.",
+            Verdict::Warning => "No check found an error, but work may wait for what the warnings above name.",
+            Verdict::NotChecked => "Some checks could not be made. The others found no error.",
             Verdict::Error => "Some work cannot start until the errors above are fixed.",
         };
         format!("{}\n\n{summary}", Vec::from_iter(lines.iter().map(|line| printable(line))).join("\n"))

@@ -35,7 +35,8 @@ pub async fn check(client: &Client, link: &Link) -> anyhow::Result<Vec<Finding>>
                         format!("serviceaccount/{} in {}", account.name, account.namespace),
                         format!("it may not {}", lacking.join(", ")),
                         format!(
-                            "restore the {role} {NAME} and its binding, by `helm upgrade` or from deploy/sluice.yaml"
+                            "restore the {role} {NAME} and its binding, by `helm upgrade` (in Helm 4 with \
+                             `--force-conflicts`), or from deploy/sluice.yaml"
                         ),
                     ));
                 }
