@@ -110,15 +110,11 @@ impl<'a> Parser<'a> {
         }
         if self.take("(") {
             let inner = self.alternatives(negated, depth + 1)?;
-            return if self.take(")") {
-                Ok(inner)
-            } else {
-                Err("Bad resource requirement syntax: a bracket is not closed".into())
-            };
+            return self.close_bracket().map(|()| inner);
         }
         let name = self.word()?;
-        if name == "defined" && self.rest.starts_with('(') {
-            return self.operand(negated, depth + 1);
+        if name == "defined" && self.take("(") {
+            return self.defined(negated);
         }
         let comparison = COMPARISONS.into_iter().find(|comparison| self.take(comparison));
         let value = comparison.map(|_| self.word()).transpose()?.unwrap_or_default();
@@ -128,6 +124,21 @@ impl<'a> Parser<'a> {
             Some(sign) if (self.is_index)(name) => Ok(Selection::on_field(load_terms::field(name, sign, value))),
             _ => condition(name, comparison, value, negated),
         }
+    }
+
+    /// A host has the label, or reports the index. None is ever below 0.
+    fn defined(&mut self, negated: bool) -> Result<Selection, String> {
+        let name = self.word()?;
+        self.close_bracket()?;
+        let labelled = condition(name, None, "", negated)?;
+        match !negated && LoadTest::new(name, ">=", "0").is_some() && (self.is_index)(name) {
+            true => labelled.or(Selection::on_field(load_terms::field(name, ">=", "0"))),
+            false => Ok(labelled),
+        }
+    }
+
+    fn close_bracket(&mut self) -> Result<(), String> {
+        self.take(")").then_some(()).ok_or("Bad resource requirement syntax: a bracket is not closed".into())
     }
 
     fn word(&mut self) -> Result<&'a str, String> {
@@ -214,6 +225,8 @@ mod tests {
             ("!(os==x || gen>=3)", "os NotIn x & gen Lt 3"),
             ("(a || b) && !c", "a Exists  & c DoesNotExist  | b Exists  & c DoesNotExist "),
             ("scratch>=2.5 || !(Up=1 || gen>2)", "load.scratch >= 2.5 | gen Lt 3 & load.Up != 1"),
+            ("defined(scratch)", "scratch Exists  | load.scratch >= 0"),
+            ("defined (gen) && !defined(a)", "gen Exists  & a DoesNotExist "),
             ("a || mem>1", "mem cannot be one of several alternatives"),
             ("a b", "Bad resource requirement syntax near \"b\""),
             (&"(".repeat(99), "select is nested more than 32 deep"),
