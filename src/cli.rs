@@ -182,7 +182,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Doctor(options) => return doctor::run(options).await,
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "sluice", &mut script);
+            clap_complete::generate(shell, &mut shown_commands(), "sluice", &mut script);
             output::print(String::from_utf8(script)?.trim_end())
         }
         Command::Jobs(options) => jobs::run(options).await,
@@ -207,4 +207,11 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         }),
     };
     outcome.map(|()| ExitCode::SUCCESS)
+}
+
+/// clap would complete hidden commands too.
+fn shown_commands() -> clap::Command {
+    let all = Arguments::command();
+    let shown = all.get_subcommands().filter(|command| !command.is_hide_set());
+    clap::Command::new("sluice").version(env!("CARGO_PKG_VERSION")).args(all.get_arguments()).subcommands(shown)
 }

@@ -13,6 +13,7 @@ fn bash_completes_commands_options_and_values() {
         _sluice sluice "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}""#;
     let complete = |words: &[&str]| command::run(Command::new("bash").args(["-c", script, SLUICE]).args(words), "");
     assert_eq!(complete(&["doc"]).output(), "doctor\n");
+    assert!(!complete(&["ls"]).output().contains("lsf-manual"));
     assert_eq!(complete(&["sim", "snapshot", "--cont"]).output(), "--context\n");
     assert_eq!(complete(&["jobs", "-o", "j"]).output(), "json\n");
 
