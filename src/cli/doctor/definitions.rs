@@ -6,7 +6,7 @@ use k8s_openapi::{
     apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
 use kube::{Api, Client, Resource};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::report::Finding;
 use crate::api::{
@@ -18,8 +18,6 @@ use crate::api::{
 /// Helm 4 leaves alone the fields that others have written, kubectl included, unless it is forced.
 const APPLY: &str = "run `helm upgrade --install`, in Helm 4 with `--force-conflicts`; \
                      or, if you do without Helm, `sluice crds DIR && kubectl apply -f DIR`";
-/// Applying would merge the actions, and the API server refuses Warn beside Deny.
-const DENY: &str = r#"--type merge --patch '{"spec": {"validationActions": ["Deny"]}}'"#;
 
 pub async fn crds(client: &Client) -> anyhow::Result<Vec<Finding>> {
     compare::<CustomResourceDefinition>(client, &manifests::crds()?.map(|(_, crd)| crd), |_| true, |_| true).await
@@ -49,7 +47,7 @@ async fn compare<K: Resource<DynamicType = ()>>(
         findings.extend(match api.get_opt(name).await.with_context(|| format!("cannot read {object}"))? {
             None => Some(fault("it is missing", APPLY)),
             Some(found) if !is_in_force(&found) => {
-                Some(fault("it does not enforce its policy", &format!("kubectl patch {object} {DENY}")))
+                Some(fault("it does not enforce its policy", &enforce(&object, name)))
             }
             Some(found) => difference(&wanted["spec"], &found.spec()?).map(|path| {
                 let problem = format!("it is not that of Sluice {}: spec{path} differs", env!("CARGO_PKG_VERSION"));
@@ -58,6 +56,12 @@ async fn compare<K: Resource<DynamicType = ()>>(
         });
     }
     Ok(findings)
+}
+
+/// Applying would merge the actions, and the API server refuses Warn beside Deny.
+fn enforce(binding: &str, policy: &str) -> String {
+    let patch = json!({"spec": {"policyName": policy, "validationActions": ["Deny"]}});
+    format!("kubectl patch {binding} --type merge --patch '{patch}'")
 }
 
 /// The path to the first thing wanted that is not found. The server adds defaults, and drops what is empty.
