@@ -105,3 +105,5 @@ podMonitor:
 alerts:
   enabled: false
   labels: {}
+  # Where your copy of the runbook is, so that an alert can link to its entry.
+  runbook: docs/runbook.md

@@ -99,6 +99,9 @@ fn the_chart_carries_dashboards_alerts_and_a_monitor_only_when_asked() {
     assert_eq!(optional("crds.install=false"), BTreeMap::new());
 
     let asked = ["dashboard", "podMonitor", "alerts"].map(|part| format!("{part}.enabled=true,{part}.labels.team=ops"));
+    let linked = optional("alerts.enabled=true,alerts.runbook=https://wiki.example.com/sluice");
+    let first = &linked["PrometheusRule"]["spec"]["groups"][0]["rules"][0];
+    assert_eq!(first["annotations"]["runbook"], "https://wiki.example.com/sluice#sluicenoleader");
     let objects = optional(&format!("crds.install=false,{}", asked.join(",")));
     assert_eq!(Vec::from_iter(objects.keys()), ["ConfigMap", "PodMonitor", "PrometheusRule"]);
     objects.values().for_each(|object| assert_eq!(object["metadata"]["labels"]["team"], "ops"));

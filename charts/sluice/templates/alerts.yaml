@@ -7,5 +7,5 @@ metadata:
   labels:
     {{- include "sluice.labelsWith" (dict "root" . "component" "alerts" "labels" .Values.alerts.labels) | nindent 4 }}
 spec:
-  {{- .Files.Get "alerts/sluice.yaml" | trim | nindent 2 }}
+  {{- .Files.Get "alerts/sluice.yaml" | replace "docs/runbook.md" (.Values.alerts.runbook | default "docs/runbook.md") | trim | nindent 2 }}
 {{- end }}
