@@ -139,7 +139,7 @@ fn what_was_met_stays_met_after_the_parent_is_deleted_and_the_operator_crashes()
 fn a_failed_parent_does_not_expire_from_under_a_wildcard() {
     let cluster = Cluster::start();
     cluster.add_node("node", 64);
-    let _operator = cluster.start_operator(&[]);
+    let operator = cluster.start_operator(&[]);
     let parents = [("part-bad", "0s"), ("part-brief", "0s"), ("part-good", "1h")].map(|(name, ttl)| {
         cluster.api.create(job(name).spec(json!({"ttlAfterFinished": ttl})));
         cluster.run(name)
@@ -150,6 +150,8 @@ fn a_failed_parent_does_not_expire_from_under_a_wildcard() {
     cluster.await_waiting_with("merge", "Dependency", "can never hold");
     parents[1..].iter().for_each(|pod| cluster.kubelet.finish(pod, 0));
     cluster.api.await_gone(Kind::BatchJob, "part-brief");
+    cluster.crash(operator);
+    let _operator = cluster.start_operator(&[]);
     cluster.await_operator_caught_up();
     cluster.await_exited("part-bad", "Error");
     cluster.await_waiting_with("merge", "Dependency", "can never hold");

@@ -418,16 +418,10 @@ impl Controller {
 
     /// Has the jobs that `affected` picks, and all waiting pods, worked out again from their templates on.
     fn reconsider_waiting(&mut self, affected: impl Fn(&Job) -> bool) {
-        let mut finished = Vec::new();
         for job in self.jobs.values_mut().filter(|job| affected(job)) {
             job.forget_plans();
-            match job.is_finished() {
-                true => finished.push(job.uid),
-                false => _ = self.dirty_jobs.insert(job.uid),
-            }
+            self.dirty_jobs.insert(job.uid);
         }
-        // Only their queue's `ttlAfterFinished` still matters to them.
-        finished.into_iter().for_each(|uid| self.review_expiry(uid));
         self.dirty_pods.extend(self.pods.values().filter(|pod| pod.unbound.is_some()).map(|pod| pod.facts.uid));
     }
 

@@ -204,7 +204,7 @@ impl Job {
         self.stated(|spec| spec.suspend) == Some(true)
     }
 
-    pub fn is_finished(&self) -> bool {
+    fn is_finished(&self) -> bool {
         self.results.count(|_| true) == self.layout.array.size()
     }
 
@@ -304,6 +304,7 @@ impl Controller {
         if let Some(job) = self.jobs.get_mut(&uid) {
             job.deleted |= deleted;
             self.dirty_jobs.insert(uid);
+            self.review_parents_kept_for(uid);
         }
     }
 
@@ -322,6 +323,9 @@ impl Controller {
         } else if !job.unreadable {
             self.advance(&mut job);
             self.unpublished.insert(uid);
+            if job.idle.is_empty() {
+                self.review_parents_kept_for(uid);
+            }
         }
         self.jobs.insert(uid, job);
     }

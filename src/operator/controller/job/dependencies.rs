@@ -51,6 +51,8 @@ pub struct Directory {
     by_id: HashMap<JobId, Uid>,
     dependents: Interests<(Namespace, Target), Uid>,
     pub unjudged: IndexSet<Uid>,
+    /// By dependent, the parents that would have expired but for it.
+    pub(super) kept_for: Interests<Uid, Uid>,
     latest: Moment,
 }
 
@@ -120,6 +122,7 @@ impl Directory {
         }
         job.id.iter().for_each(|id| _ = self.by_id.remove(id));
         self.dependents.forget(&job.uid);
+        self.kept_for.forget(&job.uid);
     }
 }
 

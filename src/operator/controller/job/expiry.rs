@@ -17,10 +17,9 @@ use crate::{
 };
 
 const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(100);
-const LOOK_AT_BARRED_AFTER: Duration = Duration::from_secs(5);
 
 impl Controller {
-    pub fn review_expiry(&mut self, uid: Uid) {
+    pub(super) fn review_expiry(&mut self, uid: Uid) {
         let Some(due) = self.jobs.get(&uid).and_then(|job| self.expiry(job)) else { return };
         if self.now < due {
             return self.timers.set(Subject::Job(uid), due);
@@ -29,13 +28,18 @@ impl Controller {
         let dependents = self.catch_up_dependents(uid);
         let Some(job) = self.jobs.get(&uid) else { return };
         let dependents = dependents.iter().filter_map(|uid| self.jobs.get(uid)).filter(|job| !job.deleted);
-        if dependents.clone().any(|dependent| dependent.is_barred_by(job)) {
-            self.timers.set(Subject::Job(uid), self.now + LOOK_AT_BARRED_AFTER);
+        if let Some(barred) = dependents.clone().find(|dependent| dependent.is_barred_by(job)) {
+            self.directory.kept_for.insert(barred.uid, uid);
         } else if dependents.chain([job]).any(|job| job.publication.is_awaited()) {
             self.timers.set(Subject::Job(uid), self.now + LOOK_AGAIN_AFTER);
         } else {
             self.ask_for(Chore::DeleteJob(uid), Lane::Routine);
         }
+    }
+
+    /// For a job that has been edited, or waits no more.
+    pub(super) fn review_parents_kept_for(&mut self, dependent: Uid) {
+        self.dirty_jobs.extend(self.directory.kept_for.take(&dependent));
     }
 
     pub fn delete_job(&self, uid: Uid) -> Option<Request> {
