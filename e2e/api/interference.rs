@@ -51,9 +51,15 @@ fn a_job_ends_though_its_pod_has_lost_its_owner_or_may_not_be_changed() {
     cluster.add_node("node", 2);
     let _operator = cluster.start_operator(&[]);
     cluster.api.create(job("disowned"));
-    let pod = cluster.run("disowned");
-    cluster.api.patch(Kind::Pod, &name_of(&pod), json!({"metadata": {"ownerReferences": null}}));
-    cluster.kubelet.finish(&pod, 0);
+    let run_disowned = || {
+        let pod = cluster.run("disowned");
+        cluster.api.patch(Kind::Pod, &name_of(&pod), json!({"metadata": {"ownerReferences": null}}))
+    };
+    let first = run_disowned();
+    cluster.cli.run(&["requeue", "disowned"]).output();
+    cluster.kubelet.confirm_deletion(&first);
+    cluster.await_successor(&first);
+    cluster.kubelet.finish(&run_disowned(), 0);
     cluster.await_job("disowned", json!({"phase": "Done"}));
 
     let named = |kind, spec| json!({"apiVersion": "admissionregistration.k8s.io/v1", "kind": kind, "metadata": {"name": "fixed"}, "spec": spec});

@@ -105,7 +105,10 @@ impl Controller {
             };
             match (step, taken) {
                 // A site's policy may forbid changes to pods.
-                (Step::Stop, Err(Failure::Refused(_))) => client.delete(&path, uid).await.map(|()| Step::Delete),
+                (Step::Stop, Err(refusal @ Failure::Refused(_))) => {
+                    tracing::warn!(?path, %refusal, "a pod may not be stopped, so it is deleted with its logs");
+                    client.delete(&path, uid).await.map(|()| Step::Delete)
+                }
                 (step, taken) => taken.map(|()| step),
             }
         };

@@ -28,6 +28,8 @@ pub struct PodEntry {
     pub version: u64,
     /// The task of a BatchJob that it carries out. Any other pod is a task in its own right.
     pub task: Option<TaskId>,
+    /// Outlasts `task`, since its job must hear of its end even if its owner has been struck out.
+    adopted_for: Option<TaskId>,
     /// Set while it waits for Sluice to bind it.
     pub unbound: Option<Unbound>,
     /// When its first container started, by the cluster's clock.
@@ -59,9 +61,9 @@ impl PodEntry {
         Path::of::<Pod>(Some(self.facts.namespace.as_str()), &self.facts.name)
     }
 
-    /// The task that it was created for, by its owner and annotation. Once a job has it, those no longer matter.
+    /// The task that its owner and annotation say, or once said, that it was created for.
     fn claimed_task(&self) -> Option<TaskId> {
-        self.task.or_else(|| {
+        self.adopted_for.or_else(|| {
             let (job, terms) = (self.facts.batch.as_ref()?.job?, self.facts.terms()?);
             Some(TaskId { run: RunId { job, element: Element(terms.position) }, part: terms.part? })
         })
@@ -104,6 +106,7 @@ impl Controller {
                 facts: facts.clone(),
                 version,
                 task: None,
+                adopted_for: None,
                 unbound: None,
                 started: None,
                 interrupted: false,
@@ -218,6 +221,7 @@ impl Controller {
         if !job.adopt(task, pod) {
             return;
         }
+        pod.adopted_for = Some(task);
         job.id.into_iter().for_each(|id| self.ids.note(id));
         if !pod.discarded {
             self.scheduler.release(pod.task_id());
