@@ -20,6 +20,10 @@ fn a_rule_that_makes_pods_invalid_rejects_only_the_jobs_that_come_after_it() {
         cluster.api.create(job(name).cpu("2"));
         cluster.await_waiting(name, "HostsFull");
     }
+    cluster.kubectl.run(&["create", "quota", "one-pod", "--hard=pods=1"]).output();
+    cluster.kubectl.until("quota/one-pod", "is in force", |quota| quota["status"]["used"]["pods"] == "1");
+    cluster.api.create(job("rationed").cpu("1500m"));
+    cluster.await_waiting_with("rationed", "PodRefused", "one-pod");
     // It shares the dry run of the others, so its fault shows only when its pod is made.
     cluster.api.create(job("garbled").cpu("2").container(json!({"env": [{"name": "A=B"}]})));
     cluster.await_waiting("garbled", "HostsFull");
@@ -28,7 +32,7 @@ fn a_rule_that_makes_pods_invalid_rejects_only_the_jobs_that_come_after_it() {
         "apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "small"},
         "spec": {"limits": [{"type": "Container", "default": {"cpu": "1"}}]},
     }));
-    for name in ["second", "third"] {
+    for name in ["second", "third", "rationed"] {
         cluster.await_waiting_with(name, "PodRefused", "cpu limit");
     }
     cluster.api.create(job("late").cpu("2"));
@@ -38,9 +42,10 @@ fn a_rule_that_makes_pods_invalid_rejects_only_the_jobs_that_come_after_it() {
     let _operator = cluster.start_operator(&[]);
     cluster.api.create(job("later").cpu("2"));
     cluster.await_rejected("later");
-    cluster.kubectl.run(&["delete", "limitrange", "small"]).output();
-    for name in ["first", "second", "third"] {
-        cluster.complete(name);
+    cluster.kubectl.run(&["delete", "limitrange/small", "quota/one-pod"]).output();
+    cluster.add_node("more", 8);
+    for name in ["second", "third", "rationed"] {
+        cluster.await_pod(name);
     }
     assert_mentions(cluster.await_rejected("garbled"), &["env", "A=B"]);
 }

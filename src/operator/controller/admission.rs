@@ -34,6 +34,7 @@ use crate::{
 
 /// Webhooks and runtime classes change unannounced, so no pod is created on older word than this.
 const FRESH_FOR: Duration = Duration::from_mins(1);
+const MOST_SINGLED_OUT: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint(u64);
@@ -79,9 +80,19 @@ struct Entry {
     fresh_until: Time,
     refused: Option<Refusal>,
     refusals: u32,
-    /// The words with which a pod was last singled out.
-    singled_out_for: Option<String>,
+    /// The words with which pods have been singled out since one last passed.
+    singled_out_for: Vec<String>,
     waiters: IndexSet<Applicant>,
+}
+
+impl Entry {
+    /// The same words for a second pod are about the shape, and so are many refusals in a row, which may differ only
+    /// in the pod's name. Singling out thousands would flood the API server.
+    fn may_single_out(&mut self, message: &String) -> bool {
+        let may = self.singled_out_for.len() < MOST_SINGLED_OUT && !self.singled_out_for.contains(message);
+        self.singled_out_for.extend(may.then(|| message.clone()));
+        may
+    }
 }
 
 impl Admissions {
@@ -97,7 +108,7 @@ impl Admissions {
                 fresh_until: Time::default(),
                 refused: None,
                 refusals: 0,
-                singled_out_for: None,
+                singled_out_for: Vec::new(),
                 waiters: IndexSet::new(),
             });
         entry.ticket.clone()
@@ -106,6 +117,12 @@ impl Admissions {
     /// What a pod may be created on now.
     pub fn confirmed(&self, ticket: &Ticket, now: Time) -> Option<Arc<Admitted>> {
         self.by_shape.get(&ticket.0).filter(|entry| entry.fresh_until > now)?.admitted.clone()
+    }
+
+    /// Whether the latest word is that such a pod is valid. A quota is looked at last.
+    pub fn is_valid(&self, ticket: &Ticket) -> bool {
+        let entry = self.by_shape.get(&ticket.0);
+        entry.is_some_and(|entry| entry.refused.as_ref().map_or(entry.admitted.is_some(), |it| it.is_for_quota))
     }
 
     /// A real pod came out otherwise than the dry run said.
@@ -186,7 +203,7 @@ impl Controller {
     fn learn(&mut self, ticket: &Ticket, admitted: Admitted) {
         let Some(entry) = self.admissions.by_shape.get_mut(&ticket.0) else { return };
         (entry.admitted, entry.refused, entry.fresh_until) = (Some(Arc::new(admitted)), None, self.now + FRESH_FOR);
-        (entry.refusals, entry.singled_out_for) = (entry.refusals.min(8) / 2, None);
+        (entry.refusals, entry.singled_out_for) = (entry.refusals.min(8) / 2, Vec::new());
         self.dirty_jobs.extend(take(&mut entry.waiters).into_iter().map(|waiter| waiter.job));
     }
 
@@ -195,10 +212,8 @@ impl Controller {
         let Some(job) = self.jobs.get_mut(&applicant.job) else {
             return self.ask_for(Chore::DryRun(*ticket.0), Lane::Dispatch);
         };
-        // The same words for a second pod are about the shape. Singling out thousands would flood the API server.
         let mut is_news = |message: &String| {
-            let entry = self.admissions.by_shape.get_mut(&ticket.0);
-            entry.is_some_and(|entry| entry.singled_out_for.replace(message.clone()).as_ref() != Some(message))
+            self.admissions.by_shape.get_mut(&ticket.0).is_some_and(|entry| entry.may_single_out(message))
         };
         let is_for_quota = objection.is_for_quota();
         let refusal = match objection {

@@ -52,7 +52,7 @@ impl Objection {
 pub struct Refusal {
     /// The API server's words.
     pub message: Arc<str>,
-    is_for_quota: bool,
+    pub is_for_quota: bool,
     since: Time,
     pause: Duration,
 }

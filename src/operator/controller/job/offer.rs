@@ -143,11 +143,11 @@ impl Controller {
     }
 
     fn offer(&mut self, job: &mut Job) -> Result<Offer, Refusal> {
+        let spec = job.spec.as_ref().map_err(|invalid| Refusal::Reject(invalid.to_string()))?.common();
+        let queue = self.queues.resolve(spec.queue.as_ref().or(job.queue.as_ref()))?;
         // Only a new job is rejected. Once it is accepted, a slip in an edit, its own or its queue's, makes it wait.
         let new = job.queue.is_none();
         let refuse = |wait: Wait| if new { Refusal::Reject(wait.to_string()) } else { Refusal::Wait(wait) };
-        let spec = job.spec.as_ref().map_err(|invalid| refuse(bad_spec(invalid)))?.common();
-        let queue = self.queues.resolve(spec.queue.as_ref().or(job.queue.as_ref()))?;
         if job.queue.as_ref() != Some(&queue.name) {
             job.queue.get_or_insert_with(|| queue.name.clone());
             if !queue.open {
@@ -177,6 +177,7 @@ impl Controller {
                 .zip(job.spec.as_ref().ok())
                 .is_some_and(|(profile, spec)| profile.lacks_directory(&spec.common().run));
         }
+        job.was_admitted |= job.plans.iter().all(|plan| self.admissions.is_valid(&plan.ticket));
         self.check_rules_in_force()?;
 
         let (mut pods, mut all_admitted, mut all_confirmed) =
@@ -199,7 +200,6 @@ impl Controller {
             all_admitted &= admitted.is_some();
             all_confirmed &= confirmed;
         }
-        job.was_admitted |= all_admitted;
         Ok(Offer { pods: self.pools.offers.share(pods), admitted: all_admitted, confirmed: all_confirmed })
     }
 
