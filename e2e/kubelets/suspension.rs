@@ -57,7 +57,7 @@ fn a_suspended_job_stands_still_outlasts_its_run_limit_and_goes_on_from_where_it
 fn only_time_spent_running_brings_a_command_the_signal_of_its_run_limit() {
     let site = Site::new();
     let alice = Submitter::new(&site, "alice", &share_directory(&site));
-    let spec = json!({"user": "alice", "runLimit": "20s", "resources": {"cpu": "10m"}});
+    let spec = json!({"user": "alice", "runLimit": "30s", "resources": {"cpu": "10m"}});
     let submit = |name| alice.kubectl.apply(command_job(name, "sleep 600").spec(spec.clone()));
     for job in ["killed", "limited"] {
         submit(job);

@@ -146,13 +146,13 @@ impl Supervisor {
                 _ = self.children.recv() => {}
                 _ = samples.tick() => self.peak_memory = self.peak_memory.max(resident_memory(group)),
                 _ = looks.tick(), if cause.is_none() && watch.is_some() => {
-                    cause = watch.as_mut().and_then(|watch| watch(run_time));
+                    cause = watch.as_mut().and_then(|watch| watch(run_time.at_least));
                     signals = cause.map_or(&[], |cause| series(cause == Stop::RunLimit));
                 }
                 _ = self.terminate.recv(), if !self.is_stopping => {
                     self.is_stopping = true;
                     if cause.is_none() {
-                        let is_at_limit = self.run_limit.is_some_and(|limit| limit <= self.clock.read() + CLOCK_SLACK);
+                        let is_at_limit = self.run_limit.is_some_and(|limit| limit <= self.clock.read().at_most + CLOCK_SLACK);
                         (cause, signals) = (Some(Stop::Pod), series(is_at_limit && watch.is_none()));
                     }
                 }
