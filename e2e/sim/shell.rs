@@ -73,7 +73,7 @@ fn a_job_shows_what_its_queue_books_for_it() {
     let site = Site::new(WORKLOAD);
     let queue = "kind: Queue\nmetadata: {name: short}\nspec: {defaultRequests: {memory: 3Gi}}\n";
     fs::write(site.0.path().join("queues.yaml"), queue).unwrap();
-    assert_mentions(site.ask("bjobs -l 2"), &["rusage[mem="]);
+    assert_mentions(site.ask("bjobs -l 2"), &["rusage[mem=3072"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, sync::Arc};
 
 use crate::{
-    api::{policy::Site, selector::host_term},
+    api::{policy::Site, scalars::can_be_overcommitted, selector::host_term},
     lsf::{
         names::valid,
         requirement::{Asked, Conventions, Kind, Requirement, Section},
@@ -59,7 +59,11 @@ impl Wanted<'_> {
         };
         let whole = Section::all_in(&self.requirement).ok();
         let is_amount = |section: &Section| matches!(section.kind, Ok(Kind::Rusage | Kind::Span));
-        let amounts = whole.as_ref().map(|sections| sections.iter().copied().filter(is_amount).collect());
+        // One by one, so that a slip in one section, or between two, spoils no other.
+        let pieces =
+            self.requirement.split_inclusive(']').map(|it| it.trim_start_matches(|c: char| !c.is_alphabetic()));
+        let amounts = (!self.requirement.contains('{'))
+            .then(|| pieces.flat_map(Section::all_in).flatten().filter(is_amount).collect());
         let readings = [
             (whole, None),
             (amounts, Some("bsub would refuse its resReq: only rusage and span are replayed")),
@@ -89,7 +93,7 @@ impl Wanted<'_> {
         }
         let spread = Requirement::new(&Asked { hosts: Some(self.hosts.try_into().ok()?), ..asked }, site).ok()?;
         // A GPU cannot be split among slots, so such a job keeps a pod on each host.
-        let splits = |resource: &Resource| ["cpu", "memory", "ephemeral-storage"].contains(&resource.as_str());
+        let splits = |resource: &Resource| can_be_overcommitted(resource.as_str());
         let split = spread.requests.keys().all(splits).then(|| (self.slots as u64).div_ceil(self.hosts as u64));
         Some((spread, split))
     }

@@ -17,6 +17,8 @@ fn a_requirement_gives_the_pods_that_bsub_would() {
         ("span[ptile=4] rusage[mem=800]", &two, (2, Span::PerHost(1), 4, 800), None),
         ("rusage[ngpus_physical=1]", &two, (2, Span::PerHost(1), 4, 0), None),
         ("select[ut<0.5] span[ptile=4] cu[maxcus=1]", &two, (2, Span::PerHost(1), 4, 0), Some("only rusage and span")),
+        ("select[x],rusage[mem=800]", &one, (1, Span::Any, 8, 800), Some("only rusage and span")),
+        ("rusage[mem=800] span[hosts=1", &one, (1, Span::Any, 8, 800), Some("only rusage and span")),
         ("2*{rusage[mem=1]} + {mem>1}", &one, (1, Span::Any, 8, 0), Some("only its slots")),
         ("rusage[r1m=1]", &one, (1, Span::Any, 8, 0), Some("the load")),
     ];
