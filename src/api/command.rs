@@ -42,7 +42,7 @@ pub struct CommandSpec {
     /// A command to run first. If it fails, the job is tried on another host.
     #[schemars(length(min = 1, max = 4096))]
     pub pre_exec: Option<String>,
-    /// A command to run afterwards. It does not change the job's result.
+    /// A command to run afterwards. Its exit code is not the job's, but the job's limits cover it.
     #[schemars(length(min = 1, max = 4096))]
     pub post_exec: Option<String>,
     /// As in LSF, only the first task runs the command, and the job ends with it. The others hold their room.

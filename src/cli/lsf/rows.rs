@@ -35,7 +35,7 @@ pub const FILTERS: &[Opt] = &[
     supported("-J NAME", "Those with a name, in which `*` stands for any text"),
     supported("-P PROJECT", "Those of a project"),
     supported("-app PROFILE", "Those that name an application profile"),
-    supported("-m HOST", "Those on a host. It finds no array"),
+    supported("-m HOST", "Those on a host, or in a host group. It finds no array"),
 ];
 
 /// A job that was found, and how it was asked for: `12` or `12[3-5]`.
@@ -73,14 +73,13 @@ impl Session {
             if asked.is_empty() { self.filtered(arguments, with_finished).await? } else { self.by_id(&asked).await? };
         listing.found.retain(|found| passes(&found.view, arguments));
         if let Some(name) = arguments.read("-m", one_name)? {
-            // The name itself counts too: its host may have gone, or the caller may not list hosts.
-            let known = self.survey(&[&name]).await;
-            let members = known.iter().flatten().map(|host| host.report.name.clone());
-            let hosts: HashSet<_> = members.chain([name.as_str().into()]).collect();
-            listing.found.retain(|found| found.view.hosts().iter().any(|host| hosts.contains(host)));
-            if listing.found.is_empty() {
-                known?;
+            let mut hosts = HashSet::from([HostName::from(name.as_str())]);
+            let is_among = |hosts: &HashSet<_>, found: &Found| found.view.hosts().iter().any(|it| hosts.contains(it));
+            // A name that no job's host has may be a group's, or mistyped. Only then are all hosts looked at.
+            if !listing.found.iter().any(|found| is_among(&hosts, found)) {
+                hosts = self.survey(&[name]).await?.into_iter().map(|host| host.report.name).collect();
             }
+            listing.found.retain(|found| is_among(&hosts, found));
         }
         // A mistyped name must not look like an empty queue.
         if let Some(queue) = arguments.read("-q", one_name)?.filter(|_| listing.found.is_empty()) {
