@@ -16,11 +16,13 @@ use tokio::{
 };
 
 use super::{clock::Clock, controller::Controller, lease::Leadership};
+use crate::model::time::Time;
 
 /// A full channel holds the watches back, which bounds memory.
 const CAPACITY: usize = 1024;
-/// How long a shutdown waits for writes. What is left over, the next leader works out again.
-const FLUSH_FOR: Duration = Duration::from_secs(1);
+/// How long a shutdown goes on writing, and waits for the replies. What is left over, the next leader works out again.
+const WRITE_FOR: Duration = Duration::from_millis(300);
+const WAIT_FOR: Duration = Duration::from_secs(1);
 const ANSWER_WITHIN: Duration = Duration::from_secs(5);
 const SLICE: usize = 200;
 
@@ -80,7 +82,7 @@ pub async fn run(
     let mut shutdown = pin!(shutdown);
     let mut requests: JoinSet<Input> = JoinSet::new();
     let mut batch = Vec::new();
-    let mut stop_by = None;
+    let mut told_to_stop: Option<Time> = None;
     loop {
         controller.advance_to(clock.now());
         batch.extend(std::iter::from_fn(|| requests.try_join_next()).map(reply));
@@ -88,26 +90,28 @@ pub async fn run(
             input(&mut controller);
         }
         controller.settle().await;
-        let is_out_of_time = stop_by.is_some_and(|deadline| clock.now() >= deadline);
+        let [has_written, is_out_of_time] =
+            [WRITE_FOR, WAIT_FOR].map(|span| told_to_stop.is_some_and(|told| clock.now() >= told + span));
         while leadership.is_valid()
-            && !is_out_of_time
+            && !has_written
             && let Some(request) = controller.next_request()
         {
             requests.spawn(request);
         }
         // The next leader would not see a pod that is still on its way, and would give its room to another.
-        if stop_by.is_some() && (requests.is_empty() || (is_out_of_time && !controller.is_dispatching())) {
+        if told_to_stop.is_some() && (requests.is_empty() || (is_out_of_time && !controller.is_dispatching())) {
             return;
         }
 
-        let due = stop_by.map_or(controller.next_due(), |deadline| controller.next_due().min(deadline));
+        // Once it is winding down, only a reply can let another request go.
+        let due = told_to_stop.map_or(controller.next_due(), |told| told + WAIT_FOR);
         tokio::select! {
             _ = inputs.recv_many(&mut batch, CAPACITY) => {}
             Some(done) = requests.join_next() => batch.push(reply(done)),
             () = sleep(due.since(clock.now())), if !is_out_of_time => {}
-            () = &mut shutdown, if stop_by.is_none() => {
+            () = &mut shutdown, if told_to_stop.is_none() => {
                 controller.wind_down();
-                stop_by = Some(clock.now() + FLUSH_FOR);
+                told_to_stop = Some(clock.now());
             }
         }
     }
