@@ -22,8 +22,9 @@ test: tools static e2e/console/node_modules ## Run every test; without root, nam
 test-clients: tools static ## Run dask-jobqueue, Snakemake, Parsl and PSI/J through LSF's commands; needs root
 	e2e/clients/run $(TARGET)/static/sluice $(TARGET)/clients-venv
 
-soak: tools ## Run 10,000 jobs through 100 faults (SOAK_SEED, SOAK_JOBS, SOAK_FAULTS, SOAK_BINARY)
-	SOAK_JOBS=$(or $(SOAK_JOBS),10000) cargo test --locked --test soak -- --nocapture nothing_is_lost
+soak: tools $(if $(SOAK_BINARY),,release) ## Run 10,000 jobs through 100 faults (SOAK_SEED, SOAK_JOBS, SOAK_FAULTS, SOAK_BINARY)
+	SOAK_JOBS=$(or $(SOAK_JOBS),10000) SOAK_BINARY=$(abspath $(or $(SOAK_BINARY),$(RELEASE))) \
+	  cargo test --locked --test soak -- --nocapture nothing_is_lost
 
 test-install: tools ## Install the last commit with cargo and Helm, outside the checkout, and run a job; needs root
 	e2e/test-install

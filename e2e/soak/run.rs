@@ -49,7 +49,8 @@ pub fn soak(settings: &Settings) -> Figures {
     let cluster = Cluster::on(ControlPlane::start("soak-plane"));
     let mut run = Run::start(&cluster, binary, rng);
 
-    let mut submitted = 0;
+    let homeless = cluster.api.create(workload::homeless());
+    let mut submitted = 1;
     for (round, fault) in schedule.into_iter().enumerate() {
         let numbers = jobs * round / faults..jobs * (round + 1) / faults;
         let batch = Vec::from_iter(numbers.map(|number| workload::draw(number, &mut run.rng)));
@@ -59,6 +60,8 @@ pub fn soak(settings: &Settings) -> Figures {
         println!("{:4} s: {submitted} jobs, {fault:?}, {memory} KiB", started.elapsed().as_secs());
     }
     run.site.overload(&[]);
+    run.until("a stand-in has been made", |judge| judge.counts.stand_ins, |count| *count > 0);
+    cluster.api.delete(Kind::BatchJob, &name_of(&homeless));
     run.await_empty();
     let counts = run.judge.lock().unwrap().counts;
     assert_eq!(counts.jobs, submitted, "jobs in the record");

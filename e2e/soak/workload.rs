@@ -85,6 +85,11 @@ pub fn draw(number: usize, rng: &mut Rng) -> Submission {
     vec![workload.into()]
 }
 
+/// It has a stand-in whenever its queue has room.
+pub fn homeless() -> Workload {
+    Script::Stay.label(job("homeless")).cpu("1").queue(WIDE.0).pod_spec(json!({"nodeSelector": {"pool": "absent"}}))
+}
+
 /// Jobs that can all run at once only if every CPU of every host, queue, limit and quota is free, and every licence.
 pub fn fill() -> Vec<Submission> {
     let filler = |number| {
