@@ -3910,7 +3910,7 @@ spec:
                 - message: must be a duration of 1s or more in hours, minutes and seconds, such as 90s, 45m, 1h30m or 168h
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?[hms]){1,3}$') && duration(self) >= duration('1s')
               postExec:
-                description: A command to run afterwards. It does not change the job's result.
+                description: A command to run afterwards. Its exit code is not the job's, but the job's limits cover it.
                 maxLength: 4096
                 minLength: 1
                 type: string
