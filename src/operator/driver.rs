@@ -82,7 +82,7 @@ pub async fn run(
     let mut shutdown = pin!(shutdown);
     let mut requests: JoinSet<Input> = JoinSet::new();
     let mut batch = Vec::new();
-    let mut told_to_stop: Option<Time> = None;
+    let (mut told_to_stop, mut has_written) = (None::<Time>, false);
     loop {
         controller.advance_to(clock.now());
         batch.extend(std::iter::from_fn(|| requests.try_join_next()).map(reply));
@@ -90,14 +90,16 @@ pub async fn run(
             input(&mut controller);
         }
         controller.settle().await;
-        let [has_written, is_out_of_time] =
-            [WRITE_FOR, WAIT_FOR].map(|span| told_to_stop.is_some_and(|told| clock.now() >= told + span));
+        let has_passed = |span| told_to_stop.is_some_and(|told| clock.now() >= told + span);
         while leadership.is_valid()
             && !has_written
             && let Some(request) = controller.next_request()
         {
             requests.spawn(request);
         }
+        // Only now, so that one round of writes goes out however slow the machine is.
+        has_written = has_passed(WRITE_FOR);
+        let is_out_of_time = has_passed(WAIT_FOR);
         // The next leader would not see a pod that is still on its way, and would give its room to another.
         if told_to_stop.is_some() && (requests.is_empty() || (is_out_of_time && !controller.is_dispatching())) {
             return;
