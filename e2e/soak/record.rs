@@ -68,7 +68,7 @@ impl Record {
 /// Leaves out the agents' pods.
 fn read_key(key: &str) -> Option<(Resource, &str)> {
     let (resource, name) = key.strip_prefix("/registry/")?.trim_start_matches("sluice.dev/").split_once('/')?;
-    (name.split('/').next() != Some(NAMESPACE)).then_some((resource.parse().ok()?, name))
+    (!name.starts_with(&format!("{NAMESPACE}/agent-"))).then_some((resource.parse().ok()?, name))
 }
 
 impl Drop for Record {
