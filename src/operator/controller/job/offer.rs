@@ -71,12 +71,12 @@ impl Hash for PodDemand {
     }
 }
 
-enum Refusal {
+enum NoOffer {
     Wait(Wait),
     Reject(String),
 }
 
-impl From<Wait> for Refusal {
+impl From<Wait> for NoOffer {
     fn from(wait: Wait) -> Self {
         Self::Wait(wait)
     }
@@ -112,8 +112,8 @@ impl Controller {
         let wanted = !job.idle.is_empty() || job.sets.forming.iter().chain(job.dirty_runs.iter()).any(forming);
         let offer = match wanted.then(|| self.offer(job)) {
             Some(Ok(offer)) => Some(Ok(offer)),
-            Some(Err(Refusal::Wait(wait))) => Some(Err(wait)),
-            Some(Err(Refusal::Reject(problem))) => {
+            Some(Err(NoOffer::Wait(wait))) => Some(Err(wait)),
+            Some(Err(NoOffer::Reject(problem))) => {
                 self.reject_rest(job, problem);
                 None
             }
@@ -142,12 +142,12 @@ impl Controller {
         self.end_elements(job, &rest, &Ending::new(Reason::Rejected, problem));
     }
 
-    fn offer(&mut self, job: &mut Job) -> Result<Offer, Refusal> {
-        let spec = job.spec.as_ref().map_err(|invalid| Refusal::Reject(invalid.to_string()))?.common();
+    fn offer(&mut self, job: &mut Job) -> Result<Offer, NoOffer> {
+        let spec = job.spec.as_ref().map_err(|invalid| NoOffer::Reject(invalid.to_string()))?.common();
         let queue = self.queues.resolve(spec.queue.as_ref().or(job.queue.as_ref()))?;
         // Only a new job is rejected. Once it is accepted, a slip in an edit, its own or its queue's, makes it wait.
         let new = job.queue.is_none();
-        let refuse = |wait: Wait| if new { Refusal::Reject(wait.to_string()) } else { Refusal::Wait(wait) };
+        let refuse = |wait: Wait| if new { NoOffer::Reject(wait.to_string()) } else { NoOffer::Wait(wait) };
         if job.queue.as_ref() != Some(&queue.name) {
             job.queue.get_or_insert_with(|| queue.name.clone());
             if !queue.open {
