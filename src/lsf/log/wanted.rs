@@ -57,22 +57,11 @@ impl Wanted<'_> {
             rerunnable: self.rerunnable.then_some(true),
             ..Ask::slots(payer, self.slots as u32)
         };
-        let whole = Section::all_in(&self.requirement).ok();
-        let is_amount = |section: &Section| matches!(section.kind, Ok(Kind::Rusage | Kind::Span));
-        // One by one, so that a slip in one section, or between two, spoils no other.
-        let pieces =
-            self.requirement.split_inclusive(']').map(|it| it.trim_start_matches(|c: char| !c.is_alphabetic()));
-        let amounts = (!self.requirement.contains('{'))
-            .then(|| pieces.flat_map(Section::all_in).flatten().filter(is_amount).collect());
-        let readings = [
-            (whole, None),
-            (amounts, Some("bsub would refuse its resReq: only rusage and span are replayed")),
-            (Some(Vec::new()), Some("bsub would refuse its resReq: only its slots are replayed")),
-        ];
         let mut remarks = Vec::from_iter(self.names_hosts.then_some("the hosts that it asked for (-m) are left out"));
-        let reading = readings
-            .into_iter()
-            .find_map(|(sections, remark)| Some((self.pods(sections?, Conventions::of(site))?, remark)));
+        let read = |sections: Option<_>, remark| Some((self.pods(sections?, Conventions::of(site))?, remark));
+        let reading = read(Section::all_in(&self.requirement).ok(), None)
+            .or_else(|| read(self.amounts(), Some("bsub would refuse its resReq: only rusage and span are replayed")))
+            .or_else(|| read(Some(Vec::new()), Some("bsub would refuse its resReq: only its slots are replayed")));
         if let Some(((mut requirement, split), remark)) = reading {
             remarks.extend(remark);
             if requirement.licences.extract_if(.., |name, _| MEASURED.contains(&name.as_str())).count() > 0 {
@@ -81,6 +70,15 @@ impl Wanted<'_> {
             shape(&mut ask, requirement, split);
         }
         (ask, remarks)
+    }
+
+    /// Its `rusage` and `span`, read one by one, so that a slip in one section, or between two, spoils no other.
+    fn amounts(&self) -> Option<Vec<Section<'_>>> {
+        let is_amount = |section: &Section| matches!(section.kind, Ok(Kind::Rusage | Kind::Span));
+        let pieces =
+            self.requirement.split_inclusive(']').map(|it| it.trim_start_matches(|c: char| !c.is_alphabetic()));
+        (!self.requirement.contains('{'))
+            .then(|| pieces.flat_map(Section::all_in).flatten().filter(is_amount).collect())
     }
 
     /// What it needs on each host, and among how many pods of one slot that is to be split.
