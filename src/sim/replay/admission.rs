@@ -21,8 +21,6 @@ use crate::{
 pub struct Terms {
     /// With no run time.
     pub demand: Demand,
-    /// Of each task.
-    pub shape: Arc<Shape>,
     pub millicpus: Amount,
     pub eviction: Eviction,
     queue: Arc<Queue>,
@@ -66,10 +64,10 @@ impl Admission {
             licences: ask.licences.iter().filter(|(name, _)| cluster.policy.licences.contains_key(name)).collect(),
             ..Demand::new(queue.name.clone(), shape.clone(), Role::Task)
         };
-        let demand = demand.for_pods(iter::repeat_n(shape.clone(), ask.tasks as usize));
+        let demand = demand.for_pods(iter::repeat_n(shape, ask.tasks as usize));
         let is_rerunnable = ask.rerunnable.or(queue.job_defaults.rerunnable) == Some(true);
         let eviction = if is_rerunnable { Eviction::Requeues } else { Eviction::Ends };
-        Terms { millicpus: demand.requests().cpu, demand, shape, eviction, queue, refusal }
+        Terms { millicpus: demand.requests().cpu, demand, eviction, queue, refusal }
     }
 }
 

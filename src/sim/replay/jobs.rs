@@ -144,7 +144,7 @@ impl Replay<'_> {
                 position,
                 job,
                 queue: &terms.demand.queue,
-                shape: &terms.shape,
+                shape: &terms.demand.shape,
                 submitted: *submitted,
                 started: *started,
                 stage,
